@@ -1,0 +1,1 @@
+"""A saved model, read and validated into a Forest."""

@@ -1,0 +1,73 @@
+"""A tree model as flat arrays: the one form that every later stage reads."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+
+# How a margin becomes what `Booster.predict` returns.
+Link = Literal["identity", "sigmoid", "exp", "softmax", "argmax", "step", "sorted"]
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str  # f0, f1, … if the model has no names
+    categorical: bool = False
+    categories: tuple[str, ...] | None = None  # names in code order; None if only codes are known
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """The trees in use, in file order.
+
+    Node `n` of tree `t`, as dumps and `pred_leaf` number it, is at position `offsets[t] + n`
+    of each per-node array. Pruned nodes keep their positions, but no node points to them.
+    """
+
+    features: tuple[Feature, ...]
+    named: bool  # whether the model records feature names
+    objective: str
+    link: Link
+    intercept: Floats  # (outputs,), in margin units
+
+    offsets: Ints  # (trees + 1,)
+    tree_output: Ints  # (trees,) the output that each tree adds to
+    tree_round: Ints  # (trees,) the boosting round that grew it, from 0
+    tree_weight: Floats  # (trees,) DART's weights, else 1
+
+    left: Ints  # (nodes,) position of the left child; -1 at leaves and pruned nodes
+    right: Ints  # (nodes,)
+    depth: Ints  # (nodes,) 0 at a root; -1 at pruned nodes
+    feature: Ints  # (nodes,) the feature tested; -1 at leaves and pruned nodes
+    threshold: Floats  # (nodes,) a smaller value goes left; 0 unless the split is numeric
+    default_left: NDArray[np.bool_]  # (nodes,) where a missing value goes
+    category_sets: dict[int, Ints]  # position of a categorical split -> sorted codes that go right
+    value: Floats  # (nodes,) leaf value, eta included, DART's weight not; 0 unless a leaf
+    cover: Floats  # (nodes,) sum of the training rows' hessians
+    gain: Floats  # (nodes,) 0 unless a split
+
+    @property
+    def trees(self) -> int:
+        return len(self.tree_output)
+
+    @property
+    def outputs(self) -> int:
+        return len(self.intercept)
+
+    @property
+    def rounds(self) -> int:
+        return int(self.tree_round[-1]) + 1 if self.trees else 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self.features)
+
+    def thresholds(self, feature: int) -> Floats:
+        """The distinct thresholds of a numeric feature, ascending."""
+        if self.features[feature].categorical:
+            return np.empty(0, np.float32)
+        return np.unique(self.threshold[self.feature == feature])

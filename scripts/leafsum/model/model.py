@@ -1,0 +1,19 @@
+"""A loaded model: its trees, its referee, and the facts that a report states about it."""
+
+from dataclasses import dataclass, field
+
+from leafsum.model.forest import Forest
+from leafsum.model.referee import Referee
+
+
+@dataclass(frozen=True)
+class Model:
+    forest: Forest = field(repr=False)  # only the rounds in use
+    referee: Referee = field(repr=False)  # XGBoost itself, on the same rounds
+    saved: bytes = field(repr=False)  # every round, as JSON that XGBoost loads
+    sha256: str  # of the file as given, or of an object's own UBJSON
+    saved_by: str  # XGBoost's version, such as "1.7.6"
+    total_rounds: int
+    best_round: int | None  # the count of rounds at the best iteration, if one is recorded
+    missing: float  # a scikit-learn wrapper's own `missing` (1.x files record it), else NaN
+    classes: tuple[str, ...] | None  # a scikit-learn classifier's class names

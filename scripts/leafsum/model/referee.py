@@ -1,0 +1,83 @@
+"""XGBoost itself, which every number of ours is checked against."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from leafsum.errors import InputError
+from leafsum.model.document import damaged
+from leafsum.model.forest import Floats, Ints
+from leafsum.model.learner import Learner
+from leafsum.model.link import LINKS
+from leafsum.model.rewrite import first_rounds
+
+
+def installed_version() -> tuple[int, ...]:
+    import xgboost
+
+    return tuple(map(int, re.findall(r"\d+", xgboost.__version__)[:3]))
+
+
+class Referee:
+    """XGBoost's outputs for the first `rounds` rounds of a model.
+
+    `values` is float32 (rows, features), with categories as codes and NaN for missing values.
+    `base_margin` is (rows, outputs), and replaces the intercept.
+    """
+
+    def __init__(self, learner: Learner, rounds: int) -> None:
+        # Importing XGBoost takes a second or more, which a refusal should not cost.
+        import xgboost
+
+        self._trees = int(learner.round_starts[rounds])
+        self._outputs, self._features = learner.outputs, learner.features
+        self._predictions = 1 if LINKS[learner.objective["name"]] == "argmax" else learner.outputs
+        try:
+            with xgboost.config_context(verbosity=0):
+                self._booster = xgboost.Booster(model_file=bytearray(first_rounds(learner, rounds)))
+            # XGBoost checks some parameters only when it first predicts.
+            self.prediction(np.full((1, learner.features), np.nan, np.float32))
+        except (xgboost.core.XGBoostError, UnicodeDecodeError) as error:
+            reason = re.sub(r"^\[.*?\] \S+ ", "", str(error).partition("\n")[0]).rstrip(". ")
+            if learner.version[:2] > installed_version()[:2]:
+                raise InputError(
+                    f"XGBoost {xgboost.__version__} cannot read this model ({reason}). It needs "
+                    f"XGBoost {learner.saved_by}, which saved it: pip install --upgrade xgboost, "
+                    "under Python 3.12 or newer."
+                ) from error
+            raise damaged(f"XGBoost rejects it ({reason})") from error
+
+    def leaves(self, values: Floats, base_margin: Floats | None = None) -> Ints:
+        """Node ids, (rows, trees)."""
+        leaves = self._predict(values, base_margin, pred_leaf=True)
+        return leaves.reshape(len(values), self._trees).astype(np.int32)
+
+    def margin(self, values: Floats, base_margin: Floats | None = None) -> Floats:
+        """(rows, outputs)"""
+        margin = self._predict(values, base_margin, output_margin=True)
+        return margin.reshape(len(values), self._outputs)
+
+    def prediction(self, values: Floats, base_margin: Floats | None = None) -> Floats:
+        """(rows, outputs), or (rows, 1) for multi:softmax."""
+        return self._predict(values, base_margin).reshape(len(values), self._predictions)
+
+    def contributions(self, values: Floats, base_margin: Floats | None = None) -> Floats:
+        """(rows, outputs, features + 1), with the bias last."""
+        contributions = self._predict(values, base_margin, pred_contribs=True)
+        return contributions.reshape(len(values), self._outputs, self._features + 1)
+
+    def dump(self) -> str:
+        """The trees as text, with statistics, as `Booster.dump_model` writes them."""
+        trees = self._booster.get_dump(with_stats=True)
+        return "".join(f"booster[{number}]:\n{tree}" for number, tree in enumerate(trees))
+
+    def _predict(self, values: Floats, base_margin: Floats | None, **mode: Any) -> Floats:
+        import xgboost
+
+        # XGBoost accepts too few columns, and then misroutes rows.
+        if values.shape[1:] != (self._features,):
+            raise ValueError(f"Expected (rows, {self._features}) values, got {values.shape}.")
+        with xgboost.config_context(verbosity=0):
+            matrix = xgboost.DMatrix(values, base_margin=base_margin)
+            return self._booster.predict(matrix, validate_features=False, **mode)
