@@ -1,0 +1,99 @@
+"""Decide which of a table's columns are the features, the target, the id and the base margin."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Literal
+
+from leafsum.errors import InputError
+from leafsum.model.forest import Forest
+from leafsum.table.arrow import matches
+from leafsum.table.options import TableOptions
+from leafsum.table.source import Source
+from leafsum.table.spelling import fold, listed, quoted
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Positions among the source's columns."""
+
+    features: list[int]
+    target: list[int]
+    id: list[int]  # one or none
+    base_margin: list[int]
+    matched_by: Literal["name", "position"]
+
+
+def select_columns(source: Source, forest: Forest, options: TableOptions) -> Selection:
+    target = _find(source, options.target, "--target names")
+    ids = _find(source, () if options.id is None else (options.id,), "--id names")
+    margin = _find(source, options.base_margin, "--base-margin names")
+    if forest.named and source.header is not None:
+        return Selection(
+            _find(source, forest.names, "the model needs"), target, ids, margin, "name"
+        )
+
+    aside = {*target, *ids, *margin}
+    features = [position for position in range(source.width) if position not in aside]
+    wanted = len(forest.features)
+    if source.header is not None or len(features) > wanted:
+        features = _without_padding(source, features)
+    if len(features) != wanted:
+        nameless = "The table has no column names" if forest.named else "The model has no names"
+        raise InputError(
+            f"{nameless}, so columns are matched by position. The model has {wanted} features, "
+            f"but the table has {len(features)} columns{' left for them' if aside else ''}. "
+            "Give exactly the columns used in training, in the same order. If there is a header, "
+            "each needs a heading. "
+            "Name a target or id column with --target or --id to set it aside."
+        )
+    return Selection(features, target, ids, margin, "position")
+
+
+def _without_padding(source: Source, positions: list[int]) -> list[int]:
+    """A frame's index, or a separator at each line's end, leaves a column without a heading."""
+    if source.header is not None:
+        return [position for position in positions if source.header[position].strip()]
+    if source.delimiter is None:
+        return positions
+    last = (chunk.columns[0] for chunk in source.read(positions[-1:]))
+    return positions if any(matches(column, r"\S").any() for column in last) else positions[:-1]
+
+
+def _find(source: Source, names: Sequence[str], asker: str) -> list[int]:
+    header = source.header or ()
+    exact: dict[str, list[int]] = {}
+    loose: dict[str, list[int]] = {}
+    for position, heading in enumerate(header):
+        exact.setdefault(heading.strip(), []).append(position)
+        loose.setdefault(fold(heading), []).append(position)
+    rivals = Counter(map(fold, names))
+
+    positions, absent = [], []
+    for name in names:
+        found = exact.get(name.strip(), [])
+        if rivals[fold(name)] > 1:
+            # Names such as "a" and "A" are told apart only by their exact spelling.
+            found = [position for position in found if header[position] == name] or found
+        elif not found:
+            found = loose.get(fold(name), [])
+        if len(found) > 1 or (found and found[0] in positions):
+            numbers = " and ".join(str(position + 1) for position in found)
+            raise InputError(
+                f"The name {quoted(name)} is used more than once (column {numbers}). "
+                "Give each column a name of its own, or remove the copy."
+            )
+        positions += found
+        if not found:
+            absent.append(name)
+    if absent:
+        others = [heading for position, heading in enumerate(header) if position not in positions]
+        near = get_close_matches(absent[0], others, n=1, cutoff=0.75)
+        if asker.startswith("--"):
+            hint = f"Did you mean {quoted(near[0])}?" if near else "Name one of its headings."
+        else:
+            hint = f"Is {quoted(near[0])} meant to be {quoted(absent[0])}? " if near else ""
+            hint += "Add the column, or correct its name in the header."
+        raise InputError(f"The table has no column {listed(absent)}, which {asker}. {hint}")
+    return positions

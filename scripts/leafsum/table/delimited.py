@@ -1,0 +1,206 @@
+"""CSV and TSV. Arrow reads the cells; Python's slower reader finds the header and line numbers."""
+
+import codecs
+import csv
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+from numpy.typing import NDArray
+
+from leafsum.errors import InputError
+from leafsum.model.forest import Forest
+from leafsum.table.arrow import has_line_break, keep, matches
+from leafsum.table.layout import (
+    OPENING_ROWS,
+    Layout,
+    Record,
+    find_layout,
+    is_blank,
+    name_counts,
+    usual_width,
+)
+from leafsum.table.options import TableOptions
+from leafsum.table.source import Chunk, Source
+
+_DELIMITERS = "\t;,|"  # a tie goes to the earlier, since commas are common inside cells
+_BLOCK_BYTES = 2 << 20  # also the longest line; Arrow holds some dozens of blocks ahead
+_CHUNK_BLOCKS = 8  # one block of a wide table has too few rows to hide the cost of each column
+
+
+@dataclass(frozen=True)
+class _Text:
+    path: Path
+    encoding: str
+    delimiter: str
+
+    def records(self, *, strict: bool = False) -> Iterator[tuple[int, Record]]:
+        """Each record with the line that it starts on."""
+        csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
+        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        line = 1
+        try:
+            with self.path.open(encoding=encoding, newline="") as handle:
+                reader = csv.reader(handle, delimiter=self.delimiter, strict=strict)
+                for record in reader:
+                    yield line, record
+                    line = reader.line_num + 1
+        except UnicodeError:
+            raise InputError(
+                f"{self.path.name} is not {self.encoding.upper()} text. Name its encoding, such as "
+                "--encoding gbk for a file from Chinese Windows, or --encoding utf-16 for Excel's "
+                "Unicode Text. Or save it again as CSV UTF-8."
+            ) from None
+        except csv.Error:
+            raise InputError(
+                f"Line {line} has a quotation mark that is not closed where its cell ends. "
+                "Close it, or remove it."
+            ) from None
+
+    @contextmanager
+    def utf8(self) -> Iterator[pa.NativeFile]:
+        """Arrow's own `encoding` runs Python on a thread that can abort the process as it exits."""
+        with ExitStack() as stack:
+            path = self.path
+            if self.encoding != "utf-8":
+                path = Path(stack.enter_context(TemporaryDirectory()), "table")
+                with (
+                    self.path.open(encoding=self.encoding, newline="") as original,
+                    path.open("w", encoding="utf-8", newline="") as copy,
+                ):
+                    shutil.copyfileobj(original, copy)
+            yield stack.enter_context(pa.OSFile(bytes(path)))
+
+    def opening(self) -> list[tuple[int, Record]]:
+        return list(islice(self.records(), OPENING_ROWS))
+
+
+def open_delimited(path: Path, forest: Forest, options: TableOptions) -> Source:
+    text = _choose_delimiter(path, forest, options)
+    opening = text.opening()
+    layout = find_layout([record for _, record in opening], forest, options)
+    first = next(islice(text.records(), layout.start, None), None)
+    if first is None:
+        raise InputError("The table has no rows below its header. Give at least one row of data.")
+    # In a table of nothing but features, ",,," is how a row with no known value is written.
+    # Where a target, an id or any other column is empty too, it is a spreadsheet's blank row.
+    headed = layout.width if layout.header is None else sum(map(bool, layout.header))
+    keeps_empty = len(forest.features) in (layout.width, headed)
+    body = _Body(text, layout, first[0], keeps_empty)
+    return Source(layout.width, layout.header, body.read, body.place, text.delimiter, sheet=True)
+
+
+def _choose_delimiter(path: Path, forest: Forest, options: TableOptions) -> _Text:
+    try:
+        "".encode(encoding := options.encoding or "utf-8")
+    except LookupError:
+        raise InputError(
+            f"--encoding {options.encoding} is not known. Try utf-8, gbk, utf-16 or cp1252."
+        ) from None
+
+    def merit(text: _Text) -> tuple[int, bool]:
+        records = [record for _, record in text.opening()]
+        split = usual_width(records) > 1 or (len(forest.features) == 1 and text.delimiter == ",")
+        if not split and not any(len(record) > 1 for record in records):
+            return 0, False
+        return max(name_counts(records, forest, options), default=0), split
+
+    name = codecs.lookup(encoding).name
+    return max((_Text(path, name, delimiter) for delimiter in _DELIMITERS), key=merit)
+
+
+def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """The first batch comes alone, since it is often all that is needed."""
+    yield from islice(batches, 1)
+    while held := list(islice(batches, _CHUNK_BLOCKS)):
+        yield pa.concat_batches(held)
+
+
+@dataclass(frozen=True)
+class _Body:
+    text: _Text
+    layout: Layout
+    first_line: int
+    keeps_empty: bool  # whether a row of empty cells is a row of missing values
+
+    def read(self, positions: Sequence[int]) -> Iterator[Chunk]:
+        spans_lines = False
+        try:
+            with self.text.utf8() as file, self._reader(file) as reader:
+                for batch in _gathered(iter(reader)):
+                    columns = [batch.column(position) for position in positions]
+                    filled = self._filled(batch)
+                    if not filled.all():
+                        columns = [keep(column, filled) for column in columns]
+                    spans_lines = spans_lines or any(map(has_line_break, batch.columns))
+                    yield Chunk(list(columns), int((~filled).sum()))
+        except (pa.ArrowInvalid, UnicodeError):
+            self._find_fault()
+            raise InputError(
+                f"A line of {self.text.path.name} is longer than {_BLOCK_BYTES >> 20} MB. "
+                "Remove the columns of long text, or save the table as Parquet."
+            ) from None
+        # Arrow lets an open quotation mark swallow the lines below it.
+        if spans_lines:
+            self._find_fault()
+
+    def place(self, row: int) -> str:
+        line, _ = next(islice(self._rows(), row, None))
+        return f"line {line} (row {row}, counted from 0)"
+
+    def _reader(self, file: pa.NativeFile) -> pyarrow.csv.CSVStreamingReader:
+        names = [str(position) for position in range(self.layout.width)]
+        return pyarrow.csv.open_csv(
+            file,
+            pyarrow.csv.ReadOptions(
+                column_names=names,
+                skip_rows=self.first_line - 1,
+                block_size=_BLOCK_BYTES,
+                use_threads=False,
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=self.text.delimiter,
+                newlines_in_values=True,
+                invalid_row_handler=self._skip_if_blank,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+
+    def _skip_if_blank(self, row: pyarrow.csv.InvalidRow) -> str:
+        return (
+            "skip" if is_blank(row.text.replace('""', "").split(self.text.delimiter)) else "error"
+        )
+
+    def _filled(self, batch: pa.RecordBatch) -> NDArray[np.bool_]:
+        filled = np.full(len(batch), self.keeps_empty)
+        for column in batch.columns:
+            if filled.all():
+                break
+            filled |= matches(column, r"[^\s\p{Z}]")
+        return filled
+
+    def _rows(self, *, strict: bool = False) -> Iterator[tuple[int, Record]]:
+        for line, record in islice(self.text.records(strict=strict), self.layout.start, None):
+            if not is_blank(record) or (self.keeps_empty and len(record) == self.layout.width):
+                yield line, record
+
+    def _find_fault(self) -> None:
+        for line, record in self._rows(strict=True):
+            if len(record) != self.layout.width:
+                raise InputError(
+                    f"Line {line} has {len(record)} cell{'s' * (len(record) > 1)}, "
+                    f"but the table has {self.layout.width} "
+                    f"columns. Give it one cell for each column, and put any cell that holds "
+                    f"{self.text.delimiter!r} in quotation marks. If the line is a note, remove it."
+                )

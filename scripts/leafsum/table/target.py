@@ -1,0 +1,120 @@
+"""Fit the target columns to the model's objective."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from leafsum.errors import InputError
+from leafsum.model.forest import Forest
+from leafsum.table.cells import Converter, Numbers, as_numbers, by_name, distinct, reject
+from leafsum.table.source import Column
+from leafsum.table.spelling import Notation, fold, is_missing, listed, quoted
+
+_RANGES = {
+    "binary:logistic": (0, 1),
+    "binary:logitraw": (0, 1),
+    "binary:hinge": (0, 1),
+    "reg:logistic": (0, 1),
+    "count:poisson": (0, math.inf),
+    "reg:gamma": (0, math.inf),
+    "reg:tweedie": (0, math.inf),
+}
+# These objectives have several outputs for one target.
+_ONE_TARGET = ("multi:", "reg:quantileerror", "reg:expectileerror")
+
+
+@dataclass(frozen=True)
+class Target:
+    convert: Converter
+    classes: tuple[str, ...] | None = None
+
+
+def check_target_count(forest: Forest, count: int) -> None:
+    wanted = 1 if forest.objective.startswith(_ONE_TARGET) else forest.outputs
+    bounds = forest.objective == "survival:aft" and count == 2
+    if count not in (0, wanted) and not bounds:
+        raise InputError(
+            f"This {forest.objective} model has {wanted} target column{'s' * (wanted > 1)}, "
+            f"not {count}. Give the target as it was in training, or leave it out."
+        )
+
+
+def plan_target(
+    forest: Forest,
+    name: str,
+    chunks: Iterable[Column],
+    classes: tuple[str, ...] | None,
+    notation: Notation,
+) -> Target:
+    """`chunks` is the first target column. It is read only for a classifier."""
+    binary = forest.objective.startswith("binary:") and forest.outputs == 1
+    if not binary and not forest.objective.startswith("multi:"):
+        return Target(_in_range(forest, notation))
+    count = 2 if binary else forest.outputs
+    if classes is not None and len(classes) != count:
+        raise InputError(
+            f"The model has {count} classes, but {len(classes)} class names were given. "
+            "Give one name for each class, in the order of their codes."
+        )
+
+    labels = _labels(chunks, enough=count + 1000)
+    known = [label for label in labels if not is_missing(label)]
+    numbers = [number for label in known if (number := notation.read(label)) is not None]
+    numeric = len(numbers) == len(known)
+    # A binary model may be trained on probabilities.
+    codes = numeric and all(0 <= n <= 1 if binary else n in range(count) for n in numbers)
+    if codes and all(notation.read(label) is None for label in classes or ()):
+        return Target(_in_range(forest, notation), classes)
+
+    if classes is None:
+        if numeric:
+            spellings = dict(zip(numbers, known, strict=True))
+            classes = tuple(spellings[number] for number in sorted(spellings))
+        else:
+            classes = _sorted_names(labels, count)
+        if len(classes) != count:
+            raise InputError(
+                f"The model has {count} classes, but the target {quoted(name)} has "
+                f"{'more' if len(classes) > count else 'fewer'}: {listed(classes)}. Check that it "
+                f"is the right column, or write the classes as the codes 0 to {count - 1} that "
+                "were used in training."
+            )
+    return Target(by_name(classes, "classes", notation), classes)
+
+
+def _labels(chunks: Iterable[Column], enough: int) -> list[str]:
+    labels: dict[str, None] = {}
+    for column in chunks:
+        texts, indices = distinct(column)
+        labels |= {texts[index].strip(): None for index in np.unique(indices) if index >= 0}
+        if len(labels) > enough:
+            break
+    return list(labels)
+
+
+def _sorted_names(labels: list[str], count: int) -> tuple[str, ...]:
+    """The order of scikit-learn's LabelEncoder."""
+    names = [label for label in labels if not is_missing(label)]
+    if len(names) > count:
+        names = list({fold(name): name for name in reversed(names)}.values())
+    elif len(names) < count:
+        # Among "Mild" and "Severe", a third label "None" is the class that is left.
+        names += [label for label in labels if fold(label) == "none"]
+    return tuple(sorted(names))
+
+
+def _in_range(forest: Forest, notation: Notation) -> Converter:
+    low, high = _RANGES.get(forest.objective, (-math.inf, math.inf))
+    problem = (
+        f"cannot be a target of {forest.objective}. "
+        "Check that this is the right column, and write it as it was in training."
+    )
+
+    def convert(column: Column) -> Numbers:
+        values = as_numbers(column, notation).astype(np.float64)
+        reject((values < low) | (values > high) | np.isinf(values), values, problem)
+        return values
+
+    return convert
