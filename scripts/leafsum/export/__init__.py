@@ -1,0 +1,1 @@
+"""Leaves, margins, contributions and ties: computed, checked and written."""

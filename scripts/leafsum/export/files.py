@@ -1,0 +1,113 @@
+"""Tables on disk, as CSV or Parquet, written batch by batch."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+from numpy.typing import NDArray
+
+from leafsum.export.results import Explained
+from leafsum.model.forest import Forest
+
+Format = Literal["csv", "parquet"]
+Column = tuple[str, NDArray]  # a name, and numbers or `str` objects
+
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+
+
+def as_text(text: str) -> str:
+    """The text, marked with an apostrophe if a spreadsheet would run it as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+class TableFile(ExitStack):
+    """One table. The first `write` fixes its columns, and leaving the context finishes it."""
+
+    def __init__(self, folder: Path, name: str, format: Format) -> None:
+        super().__init__()
+        self.path = folder / f"{name}.{format}"
+        self._csv = format == "csv"
+        self._writer: pa.RecordBatchStreamWriter | None = None
+
+    def write(self, columns: Sequence[Column]) -> None:
+        arrays = [self._array(values) for _, values in columns]
+        table = pa.Table.from_arrays(arrays, [name for name, _ in columns])
+        self._writer = self._writer or self.enter_context(self._open(table.schema))
+        self._writer.write_table(table)
+
+    def _array(self, values: NDArray) -> pa.Array:
+        """Arrays are made from buffers, because `pa.array` would import pandas."""
+        if values.dtype != object:
+            buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
+            return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+        texts = [text.encode() for text in (map(as_text, values) if self._csv else values)]
+        offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
+        return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+
+    def _open(self, schema: pa.Schema) -> pa.RecordBatchStreamWriter:
+        file = self.enter_context(self.path.open("wb"))
+        if not self._csv:
+            from pyarrow.parquet import ParquetWriter
+
+            # Dictionaries pay for node ids only. Statistics would pile up in memory until the end.
+            small = [field.name for field in schema if field.type == pa.int32()]
+            return ParquetWriter(file, schema, use_dictionary=small, write_statistics=False)
+        header = io.StringIO()
+        csv.writer(header).writerow(map(as_text, schema.names))
+        # Without the byte-order mark, Excel reads the file in the system's legacy encoding.
+        file.write((header.getvalue().removesuffix("\r\n") + "\n").encode("utf-8-sig"))
+        options = pyarrow.csv.WriteOptions(include_header=False)
+        return pyarrow.csv.CSVWriter(file, schema, write_options=options)
+
+
+def numbered(name: str, values: NDArray) -> list[Column]:
+    """`name` for a single column, else `name_0`, `name_1`, …"""
+    if values.shape[1] == 1:
+        return [(name, values[:, 0])]
+    return [(f"{name}_{index}", column) for index, column in enumerate(values.T)]
+
+
+def feature_columns(forest: Forest, ids: bool) -> list[str]:
+    """The features' column names: their own, with underscores added where that is taken."""
+    taken = {"row", "output", "bias", *["id"] * ids}
+    wanted = set(map(as_text, forest.names))
+    columns = []
+    for name in forest.names:
+        column = name
+        while as_text(column) in taken or (column != name and as_text(column) in wanted):
+            column += "_"
+        taken.add(as_text(column))
+        columns.append(column)
+    return columns
+
+
+def row_tables(explained: Explained) -> dict[str, list[Column]]:
+    """The columns of each table that has a line per row."""
+    batch, forest = explained.batch, explained.forest
+    keys: list[Column] = [("row", batch.rows)]
+    if batch.ids is not None:
+        keys.append(("id", batch.ids))
+    names = [*feature_columns(forest, batch.ids is not None), "bias"]
+    contributions: Iterable[NDArray] = explained.contributions.reshape(-1, len(names)).T
+    return {
+        "predictions": [
+            *keys,
+            *numbered("margin", explained.margin),
+            *numbered("prediction", explained.prediction),
+        ],
+        "leaves": [*keys, *((f"tree_{tree}", ids) for tree, ids in enumerate(explained.leaves.T))],
+        "contributions": [
+            *((name, values.repeat(forest.outputs)) for name, values in keys),
+            ("output", np.tile(np.arange(forest.outputs, dtype=np.int32), len(batch.rows))),
+            *zip(names, contributions, strict=True),
+        ],
+    }

@@ -1,0 +1,51 @@
+"""manifest.json: what was explained, with what, and how it was checked."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from importlib.metadata import version
+
+import numpy as np
+import pyarrow as pa
+import xgboost
+
+from leafsum.export.results import Export
+from leafsum.model.load import Model
+from leafsum.table.batch import Table
+
+FORMAT_VERSION = 1
+
+
+def manifest(
+    model: Model, table: Table, done: Export, options: Mapping[str, object], columns: list[str]
+) -> str:
+    """`columns` are the features' names in the contributions table."""
+    content = {
+        "format_version": FORMAT_VERSION,
+        "versions": {
+            "leafsum": version("leafsum"),
+            "xgboost": xgboost.__version__,
+            "numpy": np.__version__,
+            "pyarrow": pa.__version__,
+        },
+        "inputs": {
+            "model": {"sha256": model.sha256, "rounds_used": model.forest.rounds},
+            "table": {"sha256": table.sha256, "rows": table.rows},
+        },
+        # JSON has no NaN or infinity, but either can be the missing value.
+        "options": {
+            name: str(value) if isinstance(value, float) and not math.isfinite(value) else value
+            for name, value in options.items()
+        },
+        "explained_rows": done.explained_rows,
+        "seed": done.seed,
+        "checks": [asdict(check) for check in done.checks],
+        "renamed_columns": {
+            name: column
+            for name, column in zip(model.forest.names, columns, strict=True)
+            if column != name
+        },
+        "files": done.files,
+    }
+    return json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
