@@ -1,0 +1,1 @@
+"""Markdown, figures and notebooks, in one language at a time."""

@@ -1,0 +1,22 @@
+"""The limits of `leafsum explain`, read from the code that enforces them."""
+
+from leafsum.export.run import CSV_ROWS
+from leafsum.export.selection import ALL_OPENABLE, OPENABLE_SAMPLE, PLOTTED
+from leafsum.export.tie_store import ANONYMOUS_SIZE
+from leafsum.model.limits import LIMITS
+from leafsum.render.drawing import Drawing
+from leafsum.render.locale import Locale
+from leafsum.render.numbers import num
+
+
+def draw(locale: Locale) -> Drawing:
+    limits = {unit.split()[0]: most for unit, (most, _) in LIMITS.items()} | {
+        "csv": CSV_ROWS,
+        "openable": ALL_OPENABLE,
+        "sampled": OPENABLE_SAMPLE,
+        "plotted": PLOTTED,
+        "anonymous": ANONYMOUS_SIZE,
+    }
+    header = [locale.t("limits.what"), locale.t("limits.limit")]
+    rows = [(locale.t(f"limits.{key}"), num(value)) for key, value in limits.items()]
+    return Drawing(locale.html("figures/limits.html", header=header, rows=rows), header, rows)

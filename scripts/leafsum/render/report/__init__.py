@@ -1,0 +1,1 @@
+"""Turns an Export into a report's pages."""

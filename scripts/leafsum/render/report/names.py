@@ -1,0 +1,31 @@
+"""What a report calls a model's outputs and classes, in one language."""
+
+from collections.abc import Sequence
+
+from leafsum.export.metrics import _quantiles
+from leafsum.model.forest import Forest
+from leafsum.model.model import Model
+from leafsum.render.locale import Locale
+from leafsum.render.numbers import exact
+from leafsum.table.batch import Table
+
+
+def class_names(locale: Locale, forest: Forest, table: Table) -> Sequence[str]:
+    """In code order. Empty unless the model puts each row in exactly one class."""
+    binary = forest.objective.startswith("binary:") and forest.outputs == 1
+    if not binary and not forest.objective.startswith("multi:"):
+        return ()
+    codes = range(max(2, forest.outputs))
+    return table.classes or [locale.t("phrases.class", number=code) for code in codes]
+
+
+def output_names(locale: Locale, model: Model, table: Table) -> Sequence[str]:
+    """One for each margin. A binary model's margin speaks for its second class."""
+    forest = model.forest
+    if forest.objective == "reg:quantileerror":
+        return [locale.t("report.quantile", level=exact(level)) for level in _quantiles(model)]
+    if classes := class_names(locale, forest, table):
+        return classes[-forest.outputs :]
+    if len(table.targets) == forest.outputs:
+        return table.targets
+    return [locale.t("phrases.output", number=output) for output in range(forest.outputs)]

@@ -1,0 +1,1 @@
+"""Runs a lesson's code and keeps what it printed and computed."""

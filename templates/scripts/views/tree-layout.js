@@ -1,0 +1,144 @@
+// Where a tree's boxes go, and what they say, as render/tree_layout.py.
+//   Leafsum.levels(model, top)   the nodes at and below `top`, level by level
+//   Leafsum.treeBoxes(phrases, {tree, path, values, counts, opened})
+// `opened` is the way from the root to a node that a folded tree must show.
+{
+  const { t, clip, short, num, textWidth, wrap } = Leafsum;
+  const WIDTH = 480;
+  const ROOM = 8;
+  const SMALL = 11 / 13;
+  const LINE = 15;
+  const GAP = 46;
+
+  const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+  const children = ({ left, right }, node) => (left[node] < 0 ? [] : [left[node], right[node]]);
+
+  Leafsum.levels = (model, top) => {
+    const found = [];
+    for (let level = [top]; level.length; level = level.flatMap((node) => children(model, node))) {
+      found.push(level);
+    }
+    return found;
+  };
+
+  // Below what was opened, the row's values lead the way, or else the larger cover.
+  const spineOf = (model, opened, values) => {
+    const spine = [...opened];
+    for (let node = spine.at(-1); model.left[node] >= 0; node = spine.at(-1)) {
+      const [left, right] = children(model, node);
+      const heavier = model.cover[left] >= model.cover[right];
+      spine.push((values ? Leafsum.goesLeft(model, node, values) : heavier) ? left : right);
+    }
+    return spine;
+  };
+
+  const fitted = (text, width, most) => {
+    const lines = wrap(text.split(" "), " ", width);
+    return [...lines.slice(0, most - 1), lines.slice(most - 1).join(" ")].map((l) =>
+      clip(l, width),
+    );
+  };
+
+  const linesOf = (phrases, { tree, path, values, counts }, node, folded, width) => {
+    const { model } = phrases;
+    const notes = [t("tree.cover", { value: short(model.cover[node], 3) })];
+    const last = [];
+    let main;
+    if (model.left[node] < 0) {
+      main = [short(model.number[node], width > 70 ? 5 : 3)];
+      const weight = model.treeWeight[tree];
+      if (weight !== 1) notes.unshift(t("tree.weight", { value: short(weight, 3) }));
+    } else {
+      const feature = model.feature[node];
+      const [name, test] = [phrases.names[feature], phrases.test(node)];
+      main = [`${name} ${test}`];
+      if (textWidth(main[0]) > width) main = [...fitted(name, width, 2), ...fitted(test, width, 3)];
+      notes.push(t("tree.gain", { value: short(model.gain[node], 3) }));
+      if (path.includes(node)) {
+        const said = t("tree.row_has", { value: phrases.value(feature, values[feature]) });
+        last.push(["own", clip(said, width / SMALL)]);
+      }
+      if (folded) {
+        const leaves = (Leafsum.levels(model, node).flat().length + 1) / 2;
+        last.push(["more", t("tree.folded", { count: num(leaves) })]);
+      }
+    }
+    if (counts) notes.push(t("tree.rows", { count: num(counts[node]) }));
+    const noted = wrap(notes, " · ", width / SMALL).map((text) => ["note", text]);
+    const lines = [...main.filter(Boolean).map((text) => ["main", text]), ...noted, ...last];
+    return lines.map(([kind, text], index) => {
+      const size = Math.min(
+        kind === "main" && width > 66 ? 13 : 11,
+        (13 * width) / textWidth(text),
+      );
+      return { kind, text, y: 18 + LINE * index, size: Math.floor(size * 2) / 2 };
+    });
+  };
+
+  const boxOf = (phrases, view, node, folded, x, y, width, above) => {
+    const { model } = phrases;
+    const box = {
+      node,
+      id: node - model.offsets[view.tree],
+      folded,
+      x,
+      y,
+      width,
+      edge: "",
+      answer: "",
+    };
+    if (model.left[node] >= 0) {
+      box.kind = folded ? "folded" : "split";
+      box.title = `${phrases.names[model.feature[node]]} ${phrases.test(node)}`;
+    } else {
+      box.kind = model.number[node] < 0 ? "negative" : "positive";
+      box.title = Leafsum.exact(model.number[node]);
+    }
+    if (width < 70) box.kind += " narrow";
+    if (view.path.includes(node)) box.kind += " lit";
+    if (above) {
+      const bend = `C${above.x} ${y - 24} ${x} ${y - 36} ${x} ${y - 18}`;
+      box.edge = `M${above.x} ${above.y + above.height + 8}V${y - 38}${bend}`;
+      const key = phrases.holds(above.node, node) ? "tree.yes" : "tree.no";
+      const usual = Boolean(model.defaultLeft[above.node]) === (model.left[above.node] === node);
+      box.answer = t(usual ? `${key}_missing` : key);
+    }
+    box.lines = linesOf(phrases, view, node, folded, width - 4);
+    box.height = LINE * box.lines.length + 17;
+    return box;
+  };
+
+  Leafsum.treeBoxes = (phrases, view) => {
+    const { model } = phrases;
+    const room = (node) => (model.left[node] < 0 ? 1 : 2);
+    const root = model.offsets[view.tree];
+    let shown = Leafsum.levels(model, root);
+    if (shown.some((level) => sum(level.map(room)) > ROOM)) {
+      const spine = spineOf(model, view.opened, view.values).slice(0, -1);
+      shown = [[root], ...spine.map((node) => children(model, node))];
+    }
+    const visible = new Set(shown.flat());
+    const boxes = [];
+    let y = 2;
+    shown.forEach((level, depth) => {
+      const total = sum(level.map(room));
+      const slots = level
+        .map(room)
+        .map((r) => Math.min(Math.floor((WIDTH * r) / total), 60 + 90 * r));
+      let edge = 0;
+      const placed = level.map((node, index) => {
+        const half = slots[index] >> 1;
+        const above = boxes.find((box) => children(model, box.node).includes(node));
+        const aside = (index % 2 ? 1 : -1) * Math.max(half, Math.floor(WIDTH / 2 ** (depth + 1)));
+        const wanted = above ? above.x + aside : WIDTH / 2;
+        const start = Math.min(Math.max(wanted - half, edge), WIDTH - sum(slots.slice(index)));
+        edge = start + slots[index];
+        const folded = model.left[node] >= 0 && !visible.has(model.left[node]);
+        return boxOf(phrases, view, node, folded, start + half, y, slots[index] - 4, above);
+      });
+      boxes.push(...placed);
+      y += Math.max(...placed.map((box) => box.height)) + GAP;
+    });
+    return boxes;
+  };
+}
