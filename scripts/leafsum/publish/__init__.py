@@ -1,0 +1,1 @@
+"""Turns rendered pages into a site. Only this folder knows MkDocs."""
