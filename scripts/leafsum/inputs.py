@@ -1,0 +1,112 @@
+"""What a user hands to `explain`, as files or as objects, read into a Model and a Table."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from leafsum.errors import InputError
+from leafsum.model.document import parse
+from leafsum.model.learner import read_learner
+from leafsum.model.load import Rounds, load_model
+from leafsum.model.model import Model
+from leafsum.model.source import read_source
+from leafsum.table.batch import Table
+from leafsum.table.options import TableOptions
+
+
+def open_model(source: Any, X: Any, rounds: Rounds, categories: Any, missing: Any) -> Model:
+    """The model, with `missing` in place of its own if that is given."""
+    if missing is not None and not isinstance(missing, Real):
+        raise InputError(f"missing must be a number, such as -999, and not {missing!r}.")
+    if isinstance(categories, str | os.PathLike):
+        categories = _read_categories(Path(categories))
+    if hasattr(X, "dtypes") and isinstance(categories, Mapping | None):
+        categories = {**_frame_categories(source, X), **(categories or {})}
+    model = load_model(source, rounds=rounds, categories=categories)
+    return model if missing is None else replace(model, missing=float(missing))
+
+
+def open_table(
+    model: Model, X: Any, y: Any, target: Any, id: Any, base_margin: Any, encoding: str | None
+) -> tuple[Table, TableOptions]:
+    if isinstance(y, str):
+        raise InputError(f"y takes the targets themselves. To name a column, use target={y!r}.")
+    if target is not None and (y is not None or not _columns(target)):
+        raise InputError("Give the targets either as values in y, or as column names in target.")
+    options = TableOptions(
+        target=_columns(target),
+        id=id if isinstance(id, str) else None,
+        base_margin=_columns(base_margin),
+        missing=model.missing,
+        encoding=encoding,
+        classes=_classes(model, y),
+    )
+    ids = id if options.id is None else None
+    margins = None if options.base_margin else base_margin
+    if not isinstance(X, str | os.PathLike):
+        from leafsum.table.objects import read_object
+
+        return read_object(X, y, model.forest, options, ids=ids, base_margin=margins), options
+    if any(values is not None for values in (y, ids, margins)):
+        raise InputError(
+            "X is a file, so the target, id and base margin must be columns of it. "
+            "Name them with target=, id= and base_margin=."
+        )
+    from leafsum.table.files import read_file
+
+    return read_file(Path(X), model.forest, options), options
+
+
+def with_headings(model: Model, table: Table) -> Model:
+    """A model without names calls its features by the table's headings, in place of f0, f1, …"""
+    if not table.headings:
+        return model
+    pairs = zip(model.forest.features, table.headings, strict=True)
+    features = tuple(replace(feature, name=heading) for feature, heading in pairs)
+    return replace(model, forest=replace(model.forest, features=features))
+
+
+def _columns(value: Any) -> tuple[str, ...]:
+    """The column names that `value` gives: none, if it holds anything else."""
+    names = value if isinstance(value, list | tuple) else [value]
+    return tuple(names) if all(isinstance(name, str) for name in names) else ()
+
+
+def _classes(model: Model, y: Any) -> tuple[str, ...] | None:
+    """A classifier's own names. Most know only 0, 1, …, and a categorical `y` may know more."""
+    if model.classes and model.classes != tuple(map(str, range(len(model.classes)))):
+        return model.classes
+    forest = model.forest
+    if hasattr(y, "to_frame") and forest.objective.startswith(("binary:", "multi:")):
+        from leafsum.table.objects import frame_categories
+
+        for names in frame_categories(y.to_frame()).values():
+            coded = set(names) == set(map(str, range(len(names))))
+            if len(names) == max(2, forest.outputs) and not coded:
+                return tuple(names)
+    return None
+
+
+def _frame_categories(source: Any, X: Any) -> dict[str, list[str]]:
+    """The frame's names for the model's categorical features. It may have other such columns."""
+    from leafsum.table.objects import frame_categories
+
+    if not (found := frame_categories(X)):
+        return {}
+    learner = read_learner(parse(read_source(source).data))
+    kinds = dict(zip(learner.feature_names, learner.feature_types, strict=False))
+    return {name: names for name, names in found.items() if kinds.get(name) in ("c", "categorical")}
+
+
+def _read_categories(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(
+            f"Cannot read the category names in {path}: {getattr(error, 'strerror', error)}. "
+            'Give a JSON file in UTF-8, such as {"colour": ["blue", "green", "red"]}.'
+        ) from error
