@@ -1,0 +1,50 @@
+"""Times whole processes, taking the contenders in turn so that they share the machine's moods."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+
+# A child inherits its parent's peak memory, so each job gets a small parent of its own.
+STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+@dataclass(frozen=True)
+class Job:
+    command: list
+    self_timed: bool = False  # whether the last line that it prints is its time
+
+
+@dataclass(frozen=True)
+class Result:
+    value: float  # the median
+    megabytes: int | None = None  # the peak of the largest process
+
+
+def run_once(job):
+    """In an empty folder, with bytecode cached as on a user's machine."""
+    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-c", STOPWATCH, *job.command]
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"{job.command} failed:\n{done.stderr[-2000:]}")
+    *printed, seconds, peak = done.stdout.splitlines()
+    megabytes = int(peak) * (1 if sys.platform == "darwin" else 1024) // 10**6
+    return float(printed[-1] if job.self_timed else seconds), megabytes
+
+
+def race(jobs, runs):
+    laps = [[run_once(job) for job in jobs] for _ in range(runs)]
+    return [
+        Result(statistics.median(seconds for seconds, _ in own), max(peak for _, peak in own))
+        for own in zip(*laps, strict=True)
+    ]

@@ -1,0 +1,103 @@
+"""The browser's engine, with XGBoost as the referee."""
+
+import json
+
+import numpy as np
+import pytest
+import xgboost
+
+from leafsum.export.explain import explain_rows
+from leafsum.export.tolerance import link_tolerance, sum_tolerance
+from leafsum.model.load import load_model
+from leafsum.render.assets import assets
+from leafsum.render.locale import load_locales
+from leafsum.render.payload import model_payload, rows_payload
+from leafsum.table.batch import Batch
+from models import random_model, zoo_cases
+
+RUN = """([modelName, rowsName]) => {
+  const model = Leafsum.model(modelName), rows = Leafsum.rows(rowsName);
+  return JSON.stringify(Array.from(rows.numbers, (_, index) => {
+    const {values, start} = rows.at(index);
+    const {leaves, margin, prediction} = Leafsum.predict(model, values, start);
+    const contributions = Array.from(margin, (_, output) =>
+      [...Leafsum.contributions(model, values, output, start)]);
+    return [[...leaves], [...margin], [...prediction], contributions];
+  }));
+}"""
+
+
+@pytest.fixture(scope="module")
+def engine(browser):
+    page = browser.new_page()
+    page.add_script_tag(
+        content=assets(load_locales()["en"], "course")["assets/leafsum.js"].decode()
+    )
+
+    def run(forest, batch):
+        payloads = model_payload(forest), rows_payload(batch)
+        for payload in payloads:
+            page.add_script_tag(content="".join(payload.scripts.values()))
+        found = json.loads(page.evaluate(RUN, [payload.name for payload in payloads]))
+        return [np.array(column) for column in zip(*found, strict=True)]
+
+    run.page = page
+    yield run
+    page.close()
+
+
+def batch_of(values, base_margin=None):
+    return Batch(np.arange(len(values)), np.float32(values), base_margin=base_margin)
+
+
+@pytest.mark.parametrize("case", zoo_cases(), ids=lambda case: case.id)
+def test_the_zoo(engine, case):
+    forest, expected = case.model.forest, case.expected
+    leaves, margin, _, contributions = engine(forest, batch_of(case.values, case.base_margin))
+    allowed = sum_tolerance(forest, case.base_margin)
+    assert np.array_equal(leaves, expected["leaf"].reshape(leaves.shape))
+    assert np.all(np.abs(margin - expected["margin"].reshape(margin.shape)) <= allowed)
+    error = np.abs(contributions - expected["contribs"].reshape(contributions.shape))
+    assert np.all(error <= allowed[..., None])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_models_on_and_beside_thresholds(engine, seed):
+    model, values = random_model(seed)
+    expected = explain_rows(model, batch_of(values))
+    leaves, margin, prediction, contributions = engine(model.forest, expected.batch)
+    assert np.array_equal(leaves, expected.leaves)
+    assert np.all(np.abs(margin - expected.margin) <= sum_tolerance(model.forest))
+    assert np.all(np.abs(prediction - expected.prediction) <= link_tolerance(expected.prediction))
+    error = np.abs(contributions - expected.contributions)
+    assert np.all(error <= sum_tolerance(model.forest)[:, None])
+
+
+def test_contributions_add_up_in_a_very_deep_tree(engine):
+    """Each split peels off one row, on a feature of its own."""
+    values = np.eye(60)
+    parameters = {"max_depth": 60, "tree_method": "exact", "lambda": 0, "eta": 1, "nthread": 1}
+    booster = xgboost.train(parameters, xgboost.DMatrix(values, 1.3 ** np.arange(60)), 1)
+    forest = load_model(booster).forest
+    assert forest.depth.max() > 30
+    _, margin, _, contributions = engine(forest, batch_of(values))
+    assert np.all(np.abs(contributions.sum(axis=2) - margin) <= sum_tolerance(forest))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_profile_is_the_margin_along_one_feature(engine, seed):
+    model, values = random_model(seed)
+    forest, row = model.forest, values[seed]
+    engine(forest, batch_of([row]))
+    profiles = engine.page.evaluate(
+        """([model, rows]) =>
+           Leafsum.profiles(Leafsum.model(model), Leafsum.rows(rows).at(0).values, 0)
+             .map((profile) => [...profile])""",
+        [model_payload(forest).name, rows_payload(batch_of([row])).name],
+    )
+    for feature, profile in enumerate(profiles):
+        if len(cuts := forest.thresholds(feature)):
+            varied = np.tile(row, (len(cuts) + 2, 1))
+            varied[1:, feature] = np.r_[np.nextafter(cuts[0], -np.inf), cuts]
+            margin = explain_rows(model, batch_of(varied)).margin[:, 0]
+            assert np.all(np.abs(profile - (margin[1:] - margin[0])) <= sum_tolerance(forest)[0])

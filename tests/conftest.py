@@ -1,0 +1,80 @@
+"""Fixtures for every test: the course, built once, and a real browser."""
+
+import os
+import subprocess
+import sys
+import warnings
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from leafsum.errors import BuildError
+from leafsum.kit.tools import chromium
+
+# XGBoost's idle threads otherwise spin, and starve the browser and the builds beside them.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
+
+@pytest.fixture(scope="session")
+def leafsum():
+    """Runs the installed command, as a user would."""
+
+    def run(*arguments, **options):
+        command = [Path(sys.executable).with_name("leafsum"), *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def site(leafsum, tmp_path_factory):
+    """The whole course. LEAFSUM_TEST_SITE names one that is already built, to save the wait."""
+    if built := os.environ.get("LEAFSUM_TEST_SITE"):
+        return Path(built).resolve()
+    out = tmp_path_factory.mktemp("course") / "site"
+    done = leafsum("build", "--out", out)
+    assert done.returncode == 0, done.stderr
+    return out
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with ExitStack() as stack:
+        try:
+            started = stack.enter_context(chromium())
+        except BuildError:
+            if os.environ.get("CI"):
+                raise
+            message = "NO BROWSER, SO NO PAGE WAS TESTED. Install Chromium and run the tests again."
+            warnings.warn(message, stacklevel=1)
+            pytest.skip(message)
+        yield started
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file or an address. A script error, a 404 or an outside request fails the test."""
+    contexts, faults = [], []
+
+    def guard(route):
+        if route.request.url.startswith("http://127.0.0.1:"):
+            route.continue_()
+        else:
+            faults.append(f"request to {route.request.url}")
+            route.abort()
+
+    def open_page(target, suffix="", **settings):
+        contexts.append(browser.new_context(**settings))
+        contexts[-1].route(lambda url: url.startswith(("http:", "https:")), guard)
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
+        page.goto((target.as_uri() if isinstance(target, Path) else target) + suffix)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
