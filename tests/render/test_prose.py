@@ -54,8 +54,17 @@ def test_mistakes_are_named(render, body, message):
 def test_languages_must_show_the_same_numbers(render):
     english = render("{{ x | num(2) }}", "en.md", x=0.25)
     check_twins([english, render("是 {{ x | num(2) }}", "zh.md", x=0.25)])
-    with pytest.raises(BuildError, match=r"shows 0\.25"):
+    with pytest.raises(BuildError, match=r"en\.md:3: this line shows 0\.25"):
         check_twins([english, render("{{ x | num(2) }}", "zh.md", x=0.5)])
+    nested = "{{ x | num(2) }}\n{% call short_answer() %}\n多了\n{{ x | num(1) }}\n{% endcall %}"
+    with pytest.raises(BuildError, match=r"zh\.md:6: this line shows 0\.2,"):
+        check_twins([english, render(nested, "zh.md", x=0.25)])
+
+
+def test_languages_must_keep_one_order(render):
+    english = render("## A {#a}\n## B {#b}", "en.md")
+    with pytest.raises(BuildError, match=r"en\.md:3 has 'a' where .*zh\.md:3 has 'b'"):
+        check_twins([english, render("## 乙 {#b}\n## 甲 {#a}", "zh.md")])
 
 
 def test_numbers_are_written_for_readers():

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+import sys
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -45,7 +47,7 @@ class Blocks:
         self.base = posixpath.relpath(".", posixpath.dirname(path) or ".")
         self.fragments: list[Fragment] = []
         self.files: dict[str, bytes] = {}
-        self.numbers: set[str] = set()
+        self.numbers: dict[str, int] = {}
         self.names: dict[str, str] = {}  # anchor -> "Figure 2"
         self._counts: Counter[str] = Counter()
 
@@ -57,6 +59,13 @@ class Blocks:
             "t": self.locale.t,
             "root": Markup(f"{self.base}/.."),
         }
+
+    def note(self, number: str) -> None:
+        """Records that the line which the template has reached shows this."""
+        for frame, line in traceback.walk_stack(sys._getframe()):
+            if template := frame.f_globals.get("__jinja_template__"):
+                self.numbers.setdefault(number, template.get_corresponding_lineno(line))
+                return
 
     def cell(self, name: str) -> Markup:
         """A cell of the lesson's code, with what it printed."""
@@ -70,7 +79,7 @@ class Blocks:
             raise BuildError(f"Figure {name!r} needs a text alternative in alt=.")
         rows = [[_plain(value) for value in row] for row in drawing.rows]
         drawn = [value for row in rows for value in row if isinstance(value, Real)]
-        self.numbers.add(f"the data of figure {name} ({hash(tuple(drawn)) % 10**6})")
+        self.note(f"the data of figure {name} ({hash(tuple(drawn)) % 10**6})")
         html = self._load(drawing.scripts) + self.locale.html(
             "page/drawing.html", drawing=drawing, alt=alt, data=[list(drawing.header), *rows]
         )

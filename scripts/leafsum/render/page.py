@@ -29,7 +29,7 @@ class Page:
     fragments: tuple[Fragment, ...]
     files: Mapping[str, bytes]  # what it needs beside it, by path within the language's folder
     anchors: tuple[str, ...]  # of headings, figures, tables, formulas and exercises, in order
-    numbers: frozenset[str]  # each computed number that it prints or draws
+    numbers: Mapping[str, int]  # each computed number that it prints or draws -> its first line
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def _print(context: Context, value: object) -> object:
     if isinstance(value, Markup | jinja2.Undefined):
         return value
     if isinstance(value, Numeral | Integral):
-        context["_blocks"].numbers.add(str(value))
+        context["_blocks"].note(str(value))
         return value
     if isinstance(value, str):
         return as_text(value)
@@ -98,7 +98,7 @@ def render_page(
     title = HEADING.search(prose)
     if not title:
         raise BuildError(f"{shown(source)}: start the page with a heading.")
-    fragments, numbers = tuple(blocks.fragments), frozenset(blocks.numbers)
+    fragments, numbers = tuple(blocks.fragments), blocks.numbers
     plain_title = title[2].replace("`", "")
     return Page(path, source, plain_title, text, fragments, blocks.files, anchors, numbers)
 
