@@ -138,6 +138,16 @@ def test_filters_and_sorting_survive_a_reload(visit, report, column, test, value
     assert rows == list(X[wanted].noise6.sort_values(ascending=False).index)
 
 
+def test_the_open_row_shows_its_target_until_it_is_edited(visit, report):
+    page = visit(report / "en/rows.html")
+    page.locator(NUMBERS).first.click()
+    truth = page.locator("leafsum-explorer .truth")
+    said = truth.inner_text().removeprefix("Target: ").replace("−", "-")
+    assert float(said) == pytest.approx(np.asarray(SCORE)[listed(page)[0]], rel=1e-6)
+    page.locator("leafsum-explorer [name=noise0]").fill("5")
+    expect(truth).to_be_empty()
+
+
 def test_a_bad_address_falls_back(visit, report):
     bad = "?fig-rows.sort=999&fig-rows.page=x&fig-rows.column=-1&fig-compare.row=1e9"
     assert listed(visit(report / "en/rows.html", bad)) == listed(visit(report / "en/rows.html"))

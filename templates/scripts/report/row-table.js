@@ -171,6 +171,11 @@
       for (const link of this.querySelectorAll("tbody a")) {
         set(link, { "aria-current": Number(link.textContent) === this.#explorer.row && "true" });
       }
+      // An edited row is no longer the one whose target is known.
+      const { rows, row, edited } = this.#explorer;
+      const targets = this.#columns.filter(({ kind, shown }) => kind === "target" && shown && !edited);
+      const said = (column) => t("report.truth", { name: column.title, value: this.#text(column, rows.indexOf(row)) });
+      Leafsum.fill(this.#explorer, { ".truth": targets.map(said).join(" · ") });
     }
   }
 
