@@ -1,6 +1,7 @@
 import pytest
 
 from leafsum.errors import InputError
+from leafsum.table import delimited
 
 BINARY = {"objective": "binary:logistic"}
 THREE = {"objective": "multi:softprob", "outputs": 3}
@@ -56,3 +57,22 @@ def test_labels_become_codes(labelled, model, labels, given, codes, classes):
 def test_targets_that_do_not_fit(labelled, model, labels, given, message):
     with pytest.raises(InputError, match=message):
         labelled(model, labels, given)
+
+
+@pytest.mark.parametrize(
+    ("model", "labels"),
+    [(THREE, "1 1.0 2 3"), (THREE, "b B NA c a"), (THREE, "None Mild Severe"), (BINARY, "1 NA 2")],
+)
+def test_a_class_that_first_shows_up_far_down_counts(labelled, monkeypatch, model, labels):
+    grouped = " ".join(label for label in labels.split() for _ in range(300))
+    whole = labelled(model, grouped)
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 64)
+    streamed = labelled(model, grouped)
+    assert (streamed.target, streamed.table.classes) == (whole.target, whole.table.classes)
+
+
+@pytest.mark.parametrize(("labels", "stray"), [("0 1 ", "2"), ("no yes ", "maybe")])
+def test_a_stray_label_far_down_is_refused(labelled, monkeypatch, labels, stray):
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 64)
+    with pytest.raises(InputError, match=f"line 602 .*{stray}"):
+        labelled(BINARY, labels * 300 + stray)

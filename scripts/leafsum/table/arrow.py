@@ -27,10 +27,10 @@ def matches(text: pa.Array, pattern: str) -> NDArray[np.bool_]:
     return _flags(pc.and_kleene(pc.match_substring_regex(text, pattern), text.is_valid()))
 
 
-def has_line_break(text: pa.Array) -> bool:
+def may_hold(text: pa.Array, signs: bytes) -> bool:
     """One scan of the bytes behind a whole column, which is far quicker than a match per cell."""
     data = text.buffers()[2].to_pybytes()
-    return b"\n" in data or b"\r" in data
+    return any(sign in data for sign in signs)
 
 
 def keep(column: pa.Array, mask: NDArray[np.bool_]) -> pa.Array:

@@ -3,8 +3,9 @@
 import codecs
 import csv
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -17,7 +18,7 @@ from numpy.typing import NDArray
 
 from leafsum.errors import InputError
 from leafsum.model.forest import Forest
-from leafsum.table.arrow import has_line_break, keep, matches
+from leafsum.table.arrow import keep, matches, may_hold
 from leafsum.table.layout import (
     OPENING_ROWS,
     Layout,
@@ -116,11 +117,22 @@ def _choose_delimiter(path: Path, forest: Forest, options: TableOptions) -> _Tex
     return max((_Text(path, name, delimiter) for delimiter in _DELIMITERS), key=merit)
 
 
-def _gathered(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    """The first batch comes alone, since it is often all that is needed."""
+def _gathered(batches: Iterator[pa.RecordBatch]) -> Generator[pa.RecordBatch, None, None]:
+    """The first batch comes alone, since it is often all that is needed.
+
+    Each later one is parsed while the caller converts the one before.
+    """
+
+    def gather() -> pa.RecordBatch | None:
+        held = list(islice(batches, _CHUNK_BLOCKS))
+        return pa.concat_batches(held) if held else None
+
     yield from islice(batches, 1)
-    while held := list(islice(batches, _CHUNK_BLOCKS)):
-        yield pa.concat_batches(held)
+    with ThreadPoolExecutor(1) as parser:
+        coming = parser.submit(gather)
+        while (batch := coming.result()) is not None:
+            coming = parser.submit(gather)
+            yield batch
 
 
 @dataclass(frozen=True)
@@ -133,13 +145,17 @@ class _Body:
     def read(self, positions: Sequence[int]) -> Iterator[Chunk]:
         spans_lines = False
         try:
-            with self.text.utf8() as file, self._reader(file) as reader:
-                for batch in _gathered(iter(reader)):
+            with (
+                self.text.utf8() as file,
+                self._reader(file) as reader,
+                closing(_gathered(iter(reader))) as batches,
+            ):
+                for batch in batches:
                     columns = [batch.column(position) for position in positions]
                     filled = self._filled(batch)
                     if not filled.all():
                         columns = [keep(column, filled) for column in columns]
-                    spans_lines = spans_lines or any(map(has_line_break, batch.columns))
+                    spans_lines |= any(may_hold(column, b"\r\n") for column in batch.columns)
                     yield Chunk(list(columns), int((~filled).sum()))
         except (pa.ArrowInvalid, UnicodeError):
             self._find_fault()

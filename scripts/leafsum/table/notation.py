@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 
-from leafsum.table.arrow import matches
+from leafsum.table.arrow import matches, may_hold
 from leafsum.table.spelling import COMMA, POINT, Notation
 
 
@@ -13,7 +13,7 @@ def find_notation(chunks: Iterable[Sequence[pa.Array]], delimiter: str) -> Notat
     # Semicolons suggest a country where 1.234 may be a thousand and more.
     usual, other = (COMMA, POINT) if delimiter == ";" else (POINT, COMMA)
     for columns in chunks:
-        if not _count(columns, r".*[.,].*"):
+        if not any(may_hold(column, b".,") for column in columns):
             continue
         proof, disproof = _count(columns, _only_in(usual)), _count(columns, _only_in(other))
         # One mistyped "1,5" must not turn a file's many 1.234 into thousands.

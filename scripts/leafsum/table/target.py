@@ -59,7 +59,7 @@ def plan_target(
             "Give one name for each class, in the order of their codes."
         )
 
-    labels = _labels(chunks, enough=count + 1000)
+    labels = _labels(chunks, count, notation)
     known = [label for label in labels if not is_missing(label)]
     numbers = [number for label in known if (number := notation.read(label)) is not None]
     numeric = len(numbers) == len(known)
@@ -84,12 +84,14 @@ def plan_target(
     return Target(by_name(classes, "classes", notation), classes)
 
 
-def _labels(chunks: Iterable[Column], enough: int) -> list[str]:
+def _labels(chunks: Iterable[Column], count: int, notation: Notation) -> list[str]:
+    """Reads until `count` classes have shown up. A stray label further down is refused there."""
     labels: dict[str, None] = {}
     for column in chunks:
         texts, indices = distinct(column)
         labels |= {texts[index].strip(): None for index in np.unique(indices) if index >= 0}
-        if len(labels) > enough:
+        known = {fold(label): notation.read(label) for label in labels if not is_missing(label)}
+        if len({name if number is None else number for name, number in known.items()}) >= count:
             break
     return list(labels)
 
