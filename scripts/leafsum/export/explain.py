@@ -48,9 +48,10 @@ class Explainer:
 
     def explain(self, batch: Batch) -> Explained:
         forest, referee, rows = self._forest, self._referee, batch.rows
-        leaves = _by_column(referee.leaves(batch.values, batch.base_margin))
-        margin = referee.margin(batch.values, batch.base_margin)
-        prediction = referee.prediction(batch.values, batch.base_margin)
+        matrix = referee.matrix(batch.values, batch.base_margin)
+        leaves = _by_column(referee.leaves(matrix))
+        margin, prediction = referee.margin(matrix), referee.prediction(matrix)
+        del matrix  # twice the size of the values
 
         rounded, exact = _add_leaves(forest, leaves, batch.base_margin)
         allowed = np.broadcast_to(sum_tolerance(forest, batch.base_margin), margin.shape)

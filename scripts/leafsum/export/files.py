@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
@@ -19,6 +20,7 @@ from leafsum.model.forest import Forest
 Format = Literal["csv", "parquet"]
 Column = tuple[str, NDArray]  # a name, and numbers or `str` objects
 
+_CSV_BLOCK = 1024  # rows
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 
@@ -35,13 +37,13 @@ class TableFile(ExitStack):
         super().__init__()
         self.path = folder / f"{name}.{format}"
         self._csv = format == "csv"
-        self._writer: pa.RecordBatchStreamWriter | None = None
+        self._append: Callable[[pa.Table], None] | None = None
 
     def write(self, columns: Sequence[Column]) -> None:
         arrays = [self._array(values) for _, values in columns]
         table = pa.Table.from_arrays(arrays, [name for name, _ in columns])
-        self._writer = self._writer or self.enter_context(self._open(table.schema))
-        self._writer.write_table(table)
+        self._append = self._append or self._open(table.schema)
+        self._append(table)
 
     def _array(self, values: NDArray) -> pa.Array:
         """Arrays are made from buffers, because `pa.array` would import pandas."""
@@ -53,20 +55,29 @@ class TableFile(ExitStack):
         buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
         return pa.Array.from_buffers(pa.string(), len(texts), buffers)
 
-    def _open(self, schema: pa.Schema) -> pa.RecordBatchStreamWriter:
+    def _open(self, schema: pa.Schema) -> Callable[[pa.Table], None]:
         file = self.enter_context(self.path.open("wb"))
         if not self._csv:
             from pyarrow.parquet import ParquetWriter
 
             # Dictionaries pay for node ids only. Statistics would pile up in memory until the end.
             small = [field.name for field in schema if field.type == pa.int32()]
-            return ParquetWriter(file, schema, use_dictionary=small, write_statistics=False)
+            writer = ParquetWriter(file, schema, use_dictionary=small, write_statistics=False)
+            return self.enter_context(writer).write_table
         header = io.StringIO()
         csv.writer(header).writerow(map(as_text, schema.names))
         # Without the byte-order mark, Excel reads the file in the system's legacy encoding.
         file.write((header.getvalue().removesuffix("\r\n") + "\n").encode("utf-8-sig"))
-        options = pyarrow.csv.WriteOptions(include_header=False)
-        return pyarrow.csv.CSVWriter(file, schema, write_options=options)
+        # Spelling out numbers is most of the work, and Arrow's writer gives it one core.
+        pool = self.enter_context(ThreadPoolExecutor(pa.cpu_count()))
+        return lambda table: file.writelines(pool.map(_lines, table.to_batches(_CSV_BLOCK)))
+
+
+def _lines(block: pa.RecordBatch) -> pa.Buffer:
+    text = pa.BufferOutputStream()
+    options = pyarrow.csv.WriteOptions(include_header=False, batch_size=_CSV_BLOCK)
+    pyarrow.csv.write_csv(block, text, options)
+    return text.getvalue()
 
 
 def numbered(name: str, values: NDArray) -> list[Column]:

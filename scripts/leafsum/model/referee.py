@@ -1,7 +1,7 @@
 """XGBoost itself, which every number of ours is checked against."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -11,6 +11,11 @@ from leafsum.model.forest import Floats, Ints
 from leafsum.model.learner import Learner
 from leafsum.model.link import LINKS
 from leafsum.model.rewrite import first_rounds
+
+if TYPE_CHECKING:
+    from xgboost import DMatrix
+
+Rows: TypeAlias = "Floats | DMatrix"
 
 
 def installed_version() -> tuple[int, ...]:
@@ -23,7 +28,7 @@ class Referee:
     """XGBoost's outputs for the first `rounds` rounds of a model.
 
     `values` is float32 (rows, features), with categories as codes and NaN for missing values.
-    `base_margin` is (rows, outputs), and replaces the intercept.
+    `base_margin` is (rows, outputs), and replaces the intercept. A `matrix` stands for both.
     """
 
     def __init__(self, learner: Learner, rounds: int) -> None:
@@ -48,19 +53,29 @@ class Referee:
                 ) from error
             raise damaged(f"XGBoost rejects it ({reason})") from error
 
-    def leaves(self, values: Floats, base_margin: Floats | None = None) -> Ints:
+    def matrix(self, values: Floats, base_margin: Floats | None = None) -> "DMatrix":
+        """For several questions about the same rows, which XGBoost then copies and sums once."""
+        import xgboost
+
+        # XGBoost accepts too few columns, and then misroutes rows.
+        if values.shape[1:] != (self._features,):
+            raise ValueError(f"Expected (rows, {self._features}) values, got {values.shape}.")
+        with xgboost.config_context(verbosity=0):
+            return xgboost.DMatrix(values, base_margin=base_margin)
+
+    def leaves(self, values: Rows, base_margin: Floats | None = None) -> Ints:
         """Node ids, (rows, trees)."""
         leaves = self._predict(values, base_margin, pred_leaf=True)
-        return leaves.reshape(len(values), self._trees).astype(np.int32)
+        return leaves.reshape(-1, self._trees).astype(np.int32)
 
-    def margin(self, values: Floats, base_margin: Floats | None = None) -> Floats:
+    def margin(self, values: Rows, base_margin: Floats | None = None) -> Floats:
         """(rows, outputs)"""
         margin = self._predict(values, base_margin, output_margin=True)
-        return margin.reshape(len(values), self._outputs)
+        return margin.reshape(-1, self._outputs)
 
-    def prediction(self, values: Floats, base_margin: Floats | None = None) -> Floats:
+    def prediction(self, values: Rows, base_margin: Floats | None = None) -> Floats:
         """(rows, outputs), or (rows, 1) for multi:softmax."""
-        return self._predict(values, base_margin).reshape(len(values), self._predictions)
+        return self._predict(values, base_margin).reshape(-1, self._predictions)
 
     def contributions(self, values: Floats, base_margin: Floats | None = None) -> Floats:
         """(rows, outputs, features + 1), with the bias last."""
@@ -72,12 +87,9 @@ class Referee:
         trees = self._booster.get_dump(with_stats=True)
         return "".join(f"booster[{number}]:\n{tree}" for number, tree in enumerate(trees))
 
-    def _predict(self, values: Floats, base_margin: Floats | None, **mode: Any) -> Floats:
+    def _predict(self, values: Rows, base_margin: Floats | None, **mode: Any) -> Floats:
         import xgboost
 
-        # XGBoost accepts too few columns, and then misroutes rows.
-        if values.shape[1:] != (self._features,):
-            raise ValueError(f"Expected (rows, {self._features}) values, got {values.shape}.")
+        matrix = self.matrix(values, base_margin) if isinstance(values, np.ndarray) else values
         with xgboost.config_context(verbosity=0):
-            matrix = xgboost.DMatrix(values, base_margin=base_margin)
             return self._booster.predict(matrix, validate_features=False, **mode)
