@@ -36,9 +36,9 @@ def build(folder, pages, language="en", **values):
 def bare(path, **drawings):
     """Figures with our script and styles but no theme, which is much quicker to build."""
     files = assets(load_locales()["en"], "course")
-    scripts = "".join(text for drawing in drawings.values() for text in drawing.scripts.values())
+    scripts = b"".join(code for drawing in drawings.values() for code in drawing.scripts.values())
     for name, content in [
-        ("js", scripts.encode() + files["assets/leafsum.js"]),
+        ("js", scripts + files["assets/leafsum.js"]),
         ("css", files["assets/leafsum.css"]),
     ]:
         path.with_suffix(f".{name}").write_bytes(content)

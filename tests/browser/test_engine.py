@@ -37,7 +37,7 @@ def engine(browser):
     def run(forest, batch):
         payloads = model_payload(forest), rows_payload(batch)
         for payload in payloads:
-            page.add_script_tag(content="".join(payload.scripts.values()))
+            page.add_script_tag(content=b"".join(payload.scripts.values()).decode())
         found = json.loads(page.evaluate(RUN, [payload.name for payload in payloads]))
         return [np.array(column) for column in zip(*found, strict=True)]
 

@@ -148,12 +148,12 @@ class Blocks:
         self.fragments.append(fragment)
         return Markup(f"\n<!--fragment:{len(self.fragments) - 1}-->\n")
 
-    def _load(self, scripts: Mapping[str, str]) -> Markup:
+    def _load(self, scripts: Mapping[str, bytes]) -> Markup:
         tags = Markup()
-        for name, text in scripts.items():
+        for name, script in scripts.items():
             path = f"assets/data/{name}"
             if path not in self.files:
-                self.files[path] = text.encode()
+                self.files[path] = script
                 tags += Markup('<script src="{}/{}"></script>').format(self.base, path)
         return tags
 

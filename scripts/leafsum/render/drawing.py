@@ -18,4 +18,4 @@ class Drawing:
     rows: Sequence[Sequence[str | int | float | None]]
     live: bool = False  # whether it has controls
     # File name -> classic script. Each is written under assets/data/ and loaded once per page.
-    scripts: Mapping[str, str] = field(default_factory=dict)
+    scripts: Mapping[str, bytes] = field(default_factory=dict)

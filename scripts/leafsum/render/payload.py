@@ -29,16 +29,23 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Payload:
     name: str
-    scripts: dict[str, str]  # for Drawing.scripts
+    scripts: dict[str, bytes]  # for Drawing.scripts
 
 
 def payload(kind: str, **fields: Any) -> Payload:
     """JSON values and arrays, which `Leafsum.data(name)` returns as flat typed arrays."""
     arrays = {key: _packed(value) for key, value in fields.items() if isinstance(value, np.ndarray)}
     plain = {key: value for key, value in fields.items() if key not in arrays}
-    text = json.dumps([plain, arrays], separators=(",", ":"), allow_nan=False)
-    name = f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
-    return Payload(name, {f"{name}.js": f'(window.leafsumData ??= {{}})["{name}"] = {text};\n'})
+    # The arrays can be a hundred megabytes, so they are copied once, and not by way of `json`.
+    parts = [b"[", json.dumps(plain, separators=(",", ":"), allow_nan=False).encode(), b",{"]
+    for key, (element, data) in arrays.items():
+        parts += [f'"{key}":["{element}","'.encode(), data, b'"],']
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
+    name = f"{kind}-{digest.hexdigest()[:12]}"
+    opening = f'(window.leafsumData ??= {{}})["{name}"] = '.encode()
+    return Payload(name, {f"{name}.js": b"".join([opening, *parts, b"}];\n"])})
 
 
 def _once(make: Callable[[T], Payload]) -> Callable[[T], Payload]:
@@ -98,11 +105,11 @@ def rows_payload(batch: Batch) -> Payload:
     )
 
 
-def _packed(array: NDArray[Any]) -> tuple[str, str]:
+def _packed(array: NDArray[Any]) -> tuple[str, bytes]:
     """Whole numbers take the narrowest type that holds them."""
     kind = array.dtype
     if kind.kind != "f":
         reach = max(int(array.max(initial=0)), -int(array.min(initial=0)))
         kind = np.min_scalar_type(-reach - 1) if reach < 2**31 else np.dtype(np.float64)
-    data = array.astype(kind.newbyteorder("<")).tobytes()
-    return kind.name.title(), base64.b64encode(data).decode()
+    data = np.ascontiguousarray(array, kind.newbyteorder("<"))
+    return kind.name.title(), base64.b64encode(data.data)
