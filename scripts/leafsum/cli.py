@@ -1,6 +1,8 @@
 """The leafsum command. Each action imports its own work, so that --help answers at once."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -108,6 +110,9 @@ def _explain(options: argparse.Namespace) -> None:
     # XGBoost imports these if it can, which takes a second. The process is ours, and needs neither.
     for library in ("sklearn", "pandas"):
         sys.modules.setdefault(library, None)  # type: ignore[arg-type]
+    # Most objects here are made by imports, so searching them for cycles, now or at exit, is waste.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     explain(**{name: value for name, value in vars(options).items() if name != "action"})
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import FileSystemLoader
 from jinja2.bccache import Bucket, BytecodeCache
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
@@ -33,15 +34,25 @@ class _Compiled(BytecodeCache):
 _COMPILED = _Compiled()
 
 
+class _ThemeLoader(FileSystemLoader):
+    def list_templates(self) -> list[str]:
+        """MkDocs asks in order to copy the assets. A full list has over ten thousand icons."""
+        assets = FileSystemLoader([Path(folder, "assets") for folder in self.searchpath])
+        return [f"assets/{name}" for name in assets.list_templates()]
+
+
 class Finisher(BasePlugin):
     def __init__(self, edition: Edition) -> None:
         self.pages = {page.path: page for page in edition.pages}
 
+    def on_config(self, config: Any) -> None:
+        environment = config.theme.get_env()
+        environment.loader = _ThemeLoader(config.theme.dirs)
+        environment.bytecode_cache = _COMPILED
+        config.theme.get_env = lambda: environment
+
     def on_files(self, files: Files, /, *, config: Any) -> Files:
         return Files(file for file in files if not _UNUSED.fullmatch(file.src_uri))
-
-    def on_env(self, env: Environment, /, *, config: Any, files: Files) -> None:
-        env.bytecode_cache = _COMPILED
 
     @event_priority(-50)
     def on_page_content(self, html: str, /, *, page: BuiltPage, config: Any, files: Files) -> str:

@@ -50,7 +50,6 @@ def publish_edition(edition: Edition, site: Path) -> None:
             ) from error
     _write(folder, files)
     finish_index(folder)
-    (folder / "sitemap.xml").unlink(missing_ok=True)  # the theme's template, copied as it is
     if release and release.address:
         _write(site, {"sitemap.xml": sitemap(release, edition).encode()})
 
@@ -79,6 +78,12 @@ def _settings(base: dict[str, Any], edition: Edition, release: Release | None) -
         for name, options in base["plugins"].items()
         if has_notebook or name != "mkdocs-jupyter"
     }
+    # Nor have they any code to highlight.
+    extensions = [
+        each
+        for each in base["markdown_extensions"]
+        if edition.kind == "course" or not str(each).startswith("pymdownx.")
+    ]
     others = [language for language in edition.languages if language != locale.language]
     extra = {
         "alternate": bool(others),  # not a list, for which Material would fetch sitemaps
@@ -95,6 +100,7 @@ def _settings(base: dict[str, Any], edition: Edition, release: Release | None) -
         "nav": _menu(edition),
         "theme": theme,
         "plugins": plugins,
+        "markdown_extensions": extensions,
         "hooks": [],
         "extra": base["extra"] | extra,
     }
