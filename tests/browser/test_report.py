@@ -145,7 +145,7 @@ def test_the_open_row_shows_its_target_until_it_is_edited(visit, report):
     said = truth.inner_text().removeprefix("Target: ").replace("−", "-")
     assert float(said) == pytest.approx(np.asarray(SCORE)[listed(page)[0]], rel=1e-6)
     page.locator("leafsum-explorer [name=noise0]").fill("5")
-    expect(truth).to_be_empty()
+    expect(truth).to_be_hidden()
 
 
 def test_a_bad_address_falls_back(visit, report):

@@ -14,6 +14,7 @@ from leafsum.table.batch import Batch, Table
 
 SEED = 0
 ALL_OPENABLE = 50_000
+OPENABLE_VALUES = 25_000_000  # a page loads them all, and browsers give up at a few times this
 OPENABLE_SAMPLE = 10_000
 EXTREMES = 100  # rows kept at each end of the margins, shared among the outputs, and of the losses
 PLOTTED = 1_000
@@ -82,7 +83,11 @@ class KeptRows:
     """Collects the rows that a report can open, and those that its charts show."""
 
     def __init__(self, forest: Forest, rows: int) -> None:
-        self._sampled = OPENABLE_SAMPLE if rows > ALL_OPENABLE else None
+        fitting = OPENABLE_VALUES // len(forest.features)
+        # A sample takes a quarter of the room, so that its page opens quickly.
+        sample = min(OPENABLE_SAMPLE, fitting // 4)
+        self._sampled = sample if rows > min(ALL_OPENABLE, fitting) else None
+        self._extreme = min(EXTREMES, sample)
         self._to_open = Sample(rows, self._sampled or rows)
         cells = forest.trees + forest.outputs * (len(forest.features) + 1)
         self._to_plot = Sample(rows, min(PLOTTED, max(1, _PLOTTED_CELLS // cells)))
@@ -99,7 +104,7 @@ class KeptRows:
         self._openable.append(take(rows, self._to_open.among_next(count)))
         if self._sampled:
             candidates = join([*self._extremes, rows])
-            self._extremes = [take(candidates, _extremes(candidates))]
+            self._extremes = [take(candidates, _extremes(candidates, self._extreme))]
 
     def openable(self) -> Openable:
         rows = join(self._openable + self._extremes)
@@ -109,10 +114,10 @@ class KeptRows:
         return join(self._plotted)
 
 
-def _extremes(rows: Openable) -> NDArray[np.intp]:
-    each = max(1, EXTREMES // rows.margin.shape[1])
+def _extremes(rows: Openable, count: int) -> NDArray[np.intp]:
+    each = max(1, count // rows.margin.shape[1])
     by_margin = np.argsort(rows.margin, axis=0, kind="stable")
     chosen = [by_margin[:each].ravel(), by_margin[-each:].ravel()]
     if rows.loss is not None:
-        chosen.append(np.argsort(-rows.loss, kind="stable")[:EXTREMES])
+        chosen.append(np.argsort(-rows.loss, kind="stable")[:count])
     return np.unique(np.concatenate(chosen))

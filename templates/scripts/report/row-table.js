@@ -173,9 +173,9 @@
       }
       // An edited row is no longer the one whose target is known.
       const { rows, row, edited } = this.#explorer;
-      const targets = this.#columns.filter(({ kind, shown }) => kind === "target" && shown && !edited);
+      const targets = this.#columns.filter(({ kind, shown }) => kind === "target" && shown);
       const said = (column) => t("report.truth", { name: column.title, value: this.#text(column, rows.indexOf(row)) });
-      Leafsum.fill(this.#explorer, { ".truth": targets.map(said).join(" · ") });
+      Leafsum.fill(this.#explorer, { ".truth": { text: targets.map(said).join(" · "), "data-stale": edited && "true" } });
     }
   }
 

@@ -1,7 +1,7 @@
 """The limits of `leafsum explain`, read from the code that enforces them."""
 
 from leafsum.export.run import CSV_ROWS
-from leafsum.export.selection import ALL_OPENABLE, OPENABLE_SAMPLE, PLOTTED
+from leafsum.export.selection import ALL_OPENABLE, OPENABLE_SAMPLE, OPENABLE_VALUES, PLOTTED
 from leafsum.export.tie_store import ANONYMOUS_SIZE
 from leafsum.model.limits import LIMITS
 from leafsum.render.drawing import Drawing
@@ -13,6 +13,7 @@ def draw(locale: Locale) -> Drawing:
     limits = {unit.split()[0]: most for unit, (most, _) in LIMITS.items()} | {
         "csv": CSV_ROWS,
         "openable": ALL_OPENABLE,
+        "values": OPENABLE_VALUES,
         "sampled": OPENABLE_SAMPLE,
         "plotted": PLOTTED,
         "anonymous": ANONYMOUS_SIZE,
