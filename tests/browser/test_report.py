@@ -9,6 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import leafsum
+from leafsum.render.listing import ALL_LISTED
 from reports import HOSTILE, PAGES, exported, fitted, hostile, people
 
 X, SCORE = people()
@@ -146,6 +147,24 @@ def test_the_open_row_shows_its_target_until_it_is_edited(visit, report):
     assert float(said) == pytest.approx(np.asarray(SCORE)[listed(page)[0]], rel=1e-6)
     page.locator("leafsum-explorer [name=noise0]").fill("5")
     expect(truth).to_be_hidden()
+
+
+def test_a_very_wide_model_offers_only_the_features_that_it_tests(visit, tmp_path):
+    values = np.random.default_rng(0).random((200, ALL_LISTED + 100), np.float32)
+    model = xgb.XGBRegressor(n_estimators=20, max_depth=4).fit(values, values[:, -1])
+    used = list(model.get_booster().get_score())
+    page = visit(leafsum.explain(model, values, out=tmp_path, lang="en").path / "en/rows.html")
+    explorer, last = page.locator("leafsum-explorer"), f"f{values.shape[1] - 1}"
+    assert explorer.locator(".field [name]").evaluate_all("all => all.map(f => f.name)") == used
+    expect(explorer).to_contain_text(f"no tree tests them: {values.shape[1] - len(used):,}.")
+    assert control(page, "sort").locator("option").count() == len(used) + 2
+
+    explorer.locator(f".steps [data-feature='{last[1:]}']").click()
+    expect(explorer.locator(f"[name={last}]")).to_be_focused()
+    values[0, -1] = 1 - values[0, -1]
+    explorer.locator(f"[name={last}]").fill(str(values[0, -1]))
+    shown = float(explorer.locator("[name=margin]").get_attribute("data-value"))
+    assert shown == pytest.approx(model.predict(values[:1])[0], abs=1e-6)
 
 
 def test_a_bad_address_falls_back(visit, report):

@@ -140,6 +140,15 @@ def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(monkeypatch,
     assert np.array_equal(plotted.leaves, model.referee.leaves(values[plotted.batch.rows]))
 
 
+@pytest.mark.parametrize("fitting", [40, 399, 400])
+def test_openable_rows_never_hold_more_values_than_a_page_can_load(monkeypatch, run, line, fitting):
+    model, values, target = line
+    monkeypatch.setattr("leafsum.export.selection.OPENABLE_VALUES", fitting * values.shape[1])
+    kept = run(model, values, target).openable
+    assert fitting // 4 <= len(kept.batch.rows) <= fitting
+    assert (kept.sampled is None) == (len(kept.batch.rows) == 400) == (fitting == 400)
+
+
 @pytest.mark.parametrize("seed", [0, 1, 5, 6])
 def test_without_rows_only_aggregates_come_out(run, tmp_path, seed):
     model, values = random_model(seed)

@@ -8,12 +8,13 @@
   Leafsum.Fields = class {
     constructor(root, model, edit) {
       this.model = model;
-      this.fields = Array.from(root.querySelectorAll(".field"), (element, feature) => {
+      this.fields = Array.from(root.querySelectorAll(".field"), (element) => {
+        const feature = Number(element.dataset.index);
         const [box, slider] = [
           element.querySelector("[name]"),
           element.querySelector(".slider input"),
         ];
-        const field = { element, box, slider };
+        const field = { element, box, slider, feature };
         const choose = (value) => {
           this.#write(field, value);
           edit(feature, value);
@@ -55,7 +56,7 @@
     }
 
     write(values) {
-      this.fields.forEach((field, feature) => this.#write(field, values[feature]));
+      for (const field of this.fields) this.#write(field, values[field.feature]);
     }
 
     paint(values, original, output) {
@@ -66,7 +67,7 @@
       ]);
       // One vertical scale, so that a feature that matters little looks nearly flat.
       const unit = 21 / (Math.max(...ranges.map(([low, high]) => high - low)) || 1);
-      this.fields.forEach(({ element, slider, cuts }, feature) => {
+      this.fields.forEach(({ element, slider, cuts, feature }) => {
         const value = values[feature];
         element.classList.toggle("edited", !Object.is(value, original[feature]));
         if (!slider) return;

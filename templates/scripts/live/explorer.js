@@ -94,7 +94,7 @@
       // Among hundreds of features, a bar is the quickest way to its field.
       this.querySelector(".steps").addEventListener("click", (event) => {
         const bar = event.target.closest("[data-feature]");
-        if (bar) this.querySelectorAll(".field [name]")[bar.dataset.feature].focus();
+        if (bar) this.querySelector(`.field[data-index="${bar.dataset.feature}"] [name]`)?.focus();
       });
       this.#pager.addEventListener("input", () => {
         this.#address.set({ from: this.#pager.valueAsNumber || null });

@@ -13,6 +13,7 @@ from leafsum.render.axes import Scale, tick_step
 from leafsum.render.drawing import Drawing
 from leafsum.render.figures.waterfall import picture
 from leafsum.render.ledger import ledger
+from leafsum.render.listing import listed_features
 from leafsum.render.locale import Locale
 from leafsum.render.numbers import exact, num, signed
 from leafsum.render.payload import model_payload, rows_payload
@@ -21,6 +22,7 @@ from leafsum.table.batch import Batch
 
 
 class Field(NamedTuple):
+    feature: int
     name: str
     label: str
     value: str
@@ -61,7 +63,7 @@ def draw(
     waterfall = picture(phrases, explained, row, output)
     model, data = model_payload(forest), rows_payload(choices)
     spread = choices.values[:: 1 + len(choices.rows) // 2000]  # enough rows to size a slider
-    used = set(forest.feature.tolist())
+    used, listed = set(forest.feature.tolist()), listed_features(forest)
     html = locale.html(
         "figures/explorer.html",
         settings=phrases.settings
@@ -69,15 +71,17 @@ def draw(
         has_rows=len(choices.rows) > 0,
         fields=[
             Field(
-                feature.name,
+                index,
+                forest.features[index].name,
                 phrases.names[index],
                 _typed(phrases, index, batch.values[row, index]),
-                feature.categories,
+                forest.features[index].categories,
                 _slider(forest.thresholds(index), spread[:, index]),
                 index in used,
             )
-            for index, feature in enumerate(forest.features)
+            for index in listed
         ],
+        unlisted=len(forest.features) - len(listed),
         start=locale.t(
             "explorer.intercept" if batch.base_margin is None else "explorer.base_margin"
         ),

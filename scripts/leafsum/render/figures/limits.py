@@ -5,6 +5,7 @@ from leafsum.export.selection import ALL_OPENABLE, OPENABLE_SAMPLE, OPENABLE_VAL
 from leafsum.export.tie_store import ANONYMOUS_SIZE
 from leafsum.model.limits import LIMITS
 from leafsum.render.drawing import Drawing
+from leafsum.render.listing import ALL_LISTED
 from leafsum.render.locale import Locale
 from leafsum.render.numbers import num
 
@@ -15,6 +16,7 @@ def draw(locale: Locale) -> Drawing:
         "openable": ALL_OPENABLE,
         "values": OPENABLE_VALUES,
         "sampled": OPENABLE_SAMPLE,
+        "listed": ALL_LISTED,
         "plotted": PLOTTED,
         "anonymous": ANONYMOUS_SIZE,
     }

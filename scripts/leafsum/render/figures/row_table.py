@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from leafsum.export.results import Export, Openable
 from leafsum.render.drawing import Drawing
+from leafsum.render.listing import listed_features
 from leafsum.render.locale import Locale
 from leafsum.render.payload import payload
 from leafsum.render.phrases import Phrases, short
@@ -41,7 +42,7 @@ def draw(
         order, sort = np.argsort(-loss, kind="stable"), len(columns)
         columns.append(Column(locale.t(f"report.{done.metrics.loss}"), "loss", loss))
     data = payload("results", **{f"c{at}": column.values for at, column in enumerate(columns)})
-    for rank, at in enumerate(dict.fromkeys([*ranked, *range(len(phrases.names))])):
+    for rank, at in enumerate(dict.fromkeys([*ranked, *listed_features(done.forest)])):
         names, values = done.forest.features[at].categories, batch.values[:, at]
         columns.append(Column(phrases.names[at], "feature", values, rank < _FEATURES, names, at))
 
