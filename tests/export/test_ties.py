@@ -3,6 +3,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
+import xgboost as xgb
 
 from leafsum.export.explain import explain_rows
 from leafsum.export.results import Condition
@@ -87,6 +88,20 @@ def test_streamed_ties_equal_those_found_in_memory(seed, run, tmp_path):
     written = [(int(at["size"]), at["cause"], int(at["first_row"])) for at in lines(tmp_path)]
     assert [size for size, *_ in written] == [group.size for group in groups]
     assert set(written) == {(group.size, group.cause, group.rows[0]) for group in groups}
+
+
+@pytest.mark.parametrize("count", [63, 64, 65, 300])
+def test_rules_over_many_categories(count):
+    rng = np.random.default_rng(count)
+    values = np.arange(count, dtype=np.float32).repeat(3)[:, None]
+    data = xgb.DMatrix(
+        values, rng.normal(size=count).repeat(3), feature_types=["c"], enable_categorical=True
+    )
+    groups = find_ties(explain(load_model(xgb.train({"max_depth": 3}, data, 3)), values))
+    assert len(groups) > 5 and sum(group.size for group in groups) == len(values)
+    for group in groups:
+        met = meets(group.rule, values)
+        assert met[group.rows].all() and met.sum() == group.size
 
 
 def test_different_leaves_with_an_equal_sum(train, run, tmp_path):

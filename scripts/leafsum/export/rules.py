@@ -71,12 +71,19 @@ class RuleFinder:
         for feature, sets in self._sets.items():
             named = np.arange(len(forest.features[feature].categories or ()))
             self._codes[feature] = np.unique(np.concatenate([named, *sets.values()]))
+        self._packed: dict[int, NDArray[np.uint64]] = {}
 
     def see(self, values: Floats) -> None:
         """Note the categories in these rows. Call it on every row before asking for a rule."""
+        self._packed.clear()
         for feature, codes in self._codes.items():
             seen = values[~np.isnan(values[:, feature]), feature]
             self._codes[feature] = np.union1d(codes, seen.astype(np.int32))
+
+    def cells(self) -> int:
+        """About how many numbers it takes to find one group's rule."""
+        words = sum(map(len, self._codes.values())) // 64
+        return max(self._forest.trees * (1 + words), len(self._forest.features))
 
     def around(self, values: Floats, starts: NDArray[np.intp]) -> Rules:
         """The tightest rules over the model's thresholds. Group g begins at row `starts[g]`."""
@@ -115,16 +122,26 @@ class RuleFinder:
             for feature, (codes, admitted) in rules.categories.items():
                 here = np.flatnonzero(tested == feature)
                 splits, split = np.unique(node[here], return_inverse=True)
-                listed = np.zeros((len(splits), len(codes)), bool)
-                for index, position in enumerate(splits.tolist()):
-                    listed[index, codes.searchsorted(self._sets[feature][position])] = True
+                passing = self._sent_right(feature, splits)[split]
+                np.invert(passing, out=passing, where=left[here, None])
                 groups, starts = np.unique(group[here], return_index=True)
-                admitted[groups] &= np.logical_and.reduceat(
-                    listed[split] != left[here, None], starts
-                )
+                common = np.bitwise_and.reduceat(passing, starts).view(np.uint8)
+                admitted[groups] &= np.unpackbits(common, axis=1, count=len(codes)).view(bool)
         # A categorical split's threshold means nothing.
         rules.low[:, list(self._sets)], rules.high[:, list(self._sets)] = -np.inf, np.inf
         return rules
+
+    def _sent_right(self, feature: int, splits: NDArray[np.intp]) -> NDArray[np.uint64]:
+        """(splits, words): a bit for each code, since a feature can have many thousands."""
+        codes = self._codes[feature]
+        words = np.empty((len(splits), -(-len(codes) // 64)), np.uint64)
+        for line, split in zip(words, splits.tolist(), strict=True):
+            if split not in self._packed:
+                listed = np.zeros(64 * len(line), bool)
+                listed[codes.searchsorted(self._sets[feature][split])] = True
+                self._packed[split] = np.packbits(listed).view(np.uint64)
+            line[:] = self._packed[split]
+        return words
 
     def _free(self, groups: int) -> Rules:
         """Rules that admit everything."""

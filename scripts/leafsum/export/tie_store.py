@@ -78,7 +78,7 @@ class TieStore:
         def leaves_of(records: NDArray[np.intp]) -> NDArray[np.int32]:
             return self._model.referee.leaves(values[records])
 
-        for chosen, rules in ties.rules(forest, self._finder, leaves_of):
+        for chosen, rules in ties.rules(self._finder, leaves_of):
             shown = rows or CAUSES[ties.cause[chosen[0]]] == "same_leaves"
             columns = (
                 ties.size[chosen].tolist(),

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from leafsum.export.results import Explained, TieCause, TieGroup
 from leafsum.export.rules import RuleFinder, Rules
-from leafsum.model.forest import Floats, Forest, Ints
+from leafsum.model.forest import Floats, Ints
 
 CAUSES: tuple[TieCause, ...] = ("same_leaves", "equal_sum", "saturated_link")
 LISTED_ROWS = 50
-_CELLS = 2**19  # groups times trees or features that are given their rules at one time
+_CELLS = 2**19  # of the groups that are given their rules at one time
 
 Indices = NDArray[np.intp]
 
@@ -22,7 +22,7 @@ def find_ties(explained: Explained) -> tuple[TieGroup, ...]:
     ties = Ties.among(tie_records(explained))
     finder = RuleFinder(explained.forest)
     finder.see(explained.batch.values)
-    found = ties.rules(explained.forest, finder, lambda rows: explained.leaves[rows])
+    found = ties.rules(finder, lambda rows: explained.leaves[rows])
     return tuple(largest_first(group for some in found for group in ties.groups(*some)))
 
 
@@ -89,10 +89,10 @@ class Ties:
         return self.records["prediction"][self.members[self.start[chosen]]]
 
     def rules(
-        self, forest: Forest, finder: RuleFinder, leaves_of: Callable[[Indices], Ints]
+        self, finder: RuleFinder, leaves_of: Callable[[Indices], Ints]
     ) -> Iterator[tuple[Indices, Rules]]:
         """The groups with their rules, some at a time. Either all have the same leaves or none."""
-        step = max(1, _CELLS // max(forest.trees, len(forest.features)))
+        step = max(1, _CELLS // finder.cells())
         for same_leaves in (True, False):
             groups = np.flatnonzero((self.cause == 0) == same_leaves)
             for begin in range(0, len(groups), step):
