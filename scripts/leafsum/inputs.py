@@ -10,6 +10,7 @@ from typing import Any
 
 from leafsum.errors import InputError
 from leafsum.model.document import parse
+from leafsum.model.features import CATEGORICAL
 from leafsum.model.learner import read_learner
 from leafsum.model.load import Rounds, load_model
 from leafsum.model.model import Model
@@ -99,7 +100,7 @@ def _frame_categories(source: Any, X: Any) -> dict[str, list[str]]:
         return {}
     learner = read_learner(parse(read_source(source).data))
     kinds = dict(zip(learner.feature_names, learner.feature_types, strict=False))
-    return {name: names for name, names in found.items() if kinds.get(name) in ("c", "categorical")}
+    return {name: names for name, names in found.items() if kinds.get(name) in CATEGORICAL}
 
 
 def _read_categories(path: Path) -> Any:

@@ -46,7 +46,7 @@ def plane(explained: Explained, x: int, y: int) -> Plane:
 def _demand_plane(explained: Explained, x: int, y: int) -> None:
     forest, batch = explained.forest, explained.batch
     both = f"{forest.names[x]} and {forest.names[y]}"
-    if others := sorted(set(forest.feature.tolist()) - {-1, x, y}):
+    if others := sorted(set(forest.tested) - {x, y}):
         names = ", ".join(forest.names[other] for other in others)
         raise InputError(
             f"The model also splits on {names}, so a point on the plane of {both} has no one "

@@ -61,6 +61,10 @@ class Explained:
         forest = self.forest
         return forest.value[self.leaves + forest.offsets[:-1]] * forest.tree_weight
 
+    def leading_output(self, row: int) -> int:
+        """The one to show first: the row's likeliest class, if the outputs are classes."""
+        return int(self.margin[row].argmax()) if self.forest.link in ("softmax", "argmax") else 0
+
 
 @dataclass(frozen=True)
 class Condition:

@@ -51,18 +51,14 @@ class Rules:
 class RuleFinder:
     def __init__(self, forest: Forest) -> None:
         self._forest = forest
-        splits = np.flatnonzero(forest.left >= 0)
-        self._parent = np.full(len(forest.left), -1)
-        self._parent[forest.left[splits]] = self._parent[forest.right[splits]] = splits
-        self._used = np.unique(forest.feature[splits]).tolist()
         self._thresholds = {
             feature: np.r_[-np.inf, forest.thresholds(feature), np.inf].astype(np.float32)
-            for feature in self._used
+            for feature in forest.tested
             if not forest.features[feature].categorical
         }
         # For each categorical feature, its splits and the codes that they send right.
         self._sets: dict[int, dict[int, Ints]] = {
-            feature: {} for feature in self._used if feature not in self._thresholds
+            feature: {} for feature in forest.tested if feature not in self._thresholds
         }
         for node, codes in forest.category_sets.items():
             self._sets[int(forest.feature[node])][node] = codes
@@ -111,9 +107,9 @@ class RuleFinder:
         rules = self._free(len(leaves))
         node = (leaves + forest.offsets[:-1]).ravel()
         group = np.repeat(np.arange(len(leaves)), forest.trees)
-        while (below_root := self._parent[node] >= 0).any():
+        while (below_root := forest.parent[node] >= 0).any():
             child, group = node[below_root], group[below_root]
-            node = self._parent[child]
+            node = forest.parent[child]
             left, tested = forest.left[node] == child, forest.feature[node]
             cell, threshold = group * len(forest.features) + tested, forest.threshold[node]
             np.maximum.at(rules.low.ravel(), cell, np.where(left, -np.inf, threshold))

@@ -12,7 +12,7 @@ from leafsum.model.learner import Learner
 
 Names = tuple[str, ...]
 
-_CATEGORICAL = ("c", "categorical")
+CATEGORICAL = ("c", "categorical")
 _NUMERIC = ("float", "int", "i", "q")
 
 
@@ -43,10 +43,10 @@ def read_features(learner: Learner, supplied: Mapping[str, Sequence[str]]) -> tu
 def _categories_needed(learner: Learner) -> dict[int, int]:
     """Each categorical feature, with the number of categories that its splits imply."""
     types, nodes = learner.feature_types, learner.nodes
-    if len(types) not in (0, learner.features) or set(types) - {*_CATEGORICAL, *_NUMERIC}:
+    if len(types) not in (0, learner.features) or set(types) - {*CATEGORICAL, *_NUMERIC}:
         raise damaged("“feature_types” does not give each feature a known type")
     tested = nodes.columns["split_indices"]
-    needed = {index: 0 for index, kind in enumerate(types) if kind in _CATEGORICAL}
+    needed = {index: 0 for index, kind in enumerate(types) if kind in CATEGORICAL}
     for position, codes in nodes.category_sets.items():
         index = int(tested[position])
         needed[index] = max(needed.get(index, 0), int(codes[-1]) + 1)

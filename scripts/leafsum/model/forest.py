@@ -1,6 +1,7 @@
 """A tree model as flat arrays: the one form that every later stage reads."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -65,6 +66,19 @@ class Forest:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(feature.name for feature in self.features)
+
+    @cached_property
+    def parent(self) -> NDArray[np.intp]:
+        """(nodes,) position of the parent; -1 at roots and pruned nodes."""
+        splits = np.flatnonzero(self.left >= 0)
+        parent = np.full(len(self.left), -1)
+        parent[self.left[splits]] = parent[self.right[splits]] = splits
+        return parent
+
+    @cached_property
+    def tested(self) -> tuple[int, ...]:
+        """The features that some split tests, ascending."""
+        return tuple(np.unique(self.feature[self.left >= 0]).tolist())
 
     def thresholds(self, feature: int) -> Floats:
         """The distinct thresholds of a numeric feature, ascending."""

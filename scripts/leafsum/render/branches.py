@@ -18,9 +18,7 @@ def levels(forest: Forest, top: int) -> list[list[int]]:
 def path_to(forest: Forest, tree: int, node_id: int) -> list[int]:
     """From the root down."""
     root = int(forest.offsets[tree])
-    nodes = range(root, forest.offsets[tree + 1])
-    parent = {child: node for node in nodes for child in children(forest, node)}
     path = [root + int(node_id)]
     while path[0] != root:
-        path.insert(0, parent[path[0]])
+        path.insert(0, int(forest.parent[path[0]]))
     return path

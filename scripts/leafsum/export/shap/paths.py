@@ -21,8 +21,7 @@ class Paths:
         self.children = np.stack([forest.left, forest.right], axis=1)
         self.tree = np.repeat(np.arange(forest.trees), np.diff(forest.offsets))
         self.value = forest.value.astype(np.float64) * forest.tree_weight[self.tree]
-        self.parent = np.full(nodes, -1)
-        self.parent[self.children[splits]] = splits[:, None]
+        self.parent = forest.parent
 
         # The share of its parent's cover that a node gets. Only a leaf can have no cover.
         self.fraction = np.ones(nodes)

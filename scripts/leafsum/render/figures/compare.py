@@ -25,7 +25,7 @@ class Line(NamedTuple):
 
 def draw(locale: Locale, pair: Explained, phrases: Phrases) -> Drawing:
     forest, values, decimals = pair.forest, pair.batch.values, phrases.decimals
-    output = int(pair.margin[0].argmax()) if forest.link in ("softmax", "argmax") else 0
+    output = pair.leading_output(0)
 
     def feature_line(feature: int) -> tuple[str, ...]:
         return phrases.names[feature], *(

@@ -59,11 +59,11 @@ def draw(
         explained, row = _all_missing(forest), 0
     batch = explained.batch
     start = forest.intercept if batch.base_margin is None else batch.base_margin[row]
-    output = int(explained.margin[row].argmax()) if forest.link in ("softmax", "argmax") else 0
+    output = explained.leading_output(row)
     waterfall = picture(phrases, explained, row, output)
     model, data = model_payload(forest), rows_payload(choices)
     spread = choices.values[:: 1 + len(choices.rows) // 2000]  # enough rows to size a slider
-    used, listed = set(forest.feature.tolist()), listed_features(forest)
+    used, listed = set(forest.tested), listed_features(forest)
     html = locale.html(
         "figures/explorer.html",
         settings=phrases.settings

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from leafsum.errors import BuildError
 from leafsum.export.results import Explained
 from leafsum.render.drawing import Drawing
@@ -25,12 +23,13 @@ def draw(locale: Locale, explained: Explained, row: int, labels: Sequence[str]) 
         stems.append(x + (-34 if reached == forest.left[root] else 34))
         question = {"name": labels[forest.feature[root]], "threshold": forest.threshold[root]}
         stumps.append({"tree": tree, "x": x, "leaves": leaves, **question})
-    used = np.unique(forest.feature[forest.feature >= 0])
     margin, probability = explained.margin[row, 0], explained.prediction[row, 0]
     steps = explained.leaf_values[row]
     html = locale.html(
         "figures/idea.html",
-        measurements=[(labels[index], explained.batch.values[row, index]) for index in used],
+        measurements=[
+            (labels[index], explained.batch.values[row, index]) for index in forest.tested
+        ],
         stumps=stumps,
         span=(stems[0], stems[-1]),
         trees=forest.trees,
