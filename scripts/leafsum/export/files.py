@@ -101,13 +101,13 @@ def feature_columns(forest: Forest, ids: bool) -> list[str]:
     return columns
 
 
-def row_tables(explained: Explained) -> dict[str, list[Column]]:
-    """The columns of each table that has a line per row."""
+def row_tables(explained: Explained, features: Sequence[str]) -> dict[str, list[Column]]:
+    """The columns of each table that has a line per row. `features` is from `feature_columns`."""
     batch, forest = explained.batch, explained.forest
     keys: list[Column] = [("row", batch.rows)]
     if batch.ids is not None:
         keys.append(("id", batch.ids))
-    names = [*feature_columns(forest, batch.ids is not None), "bias"]
+    names = [*features, "bias"]
     contributions: Iterable[NDArray] = explained.contributions.reshape(-1, len(names)).T
     return {
         "predictions": [

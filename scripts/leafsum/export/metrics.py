@@ -1,6 +1,5 @@
 """How well the predictions match a target, in the measures that suit the objective."""
 
-import json
 from collections import defaultdict
 
 import numpy as np
@@ -21,7 +20,7 @@ _UNSCORED = ("rank:", "survival:", "reg:expectileerror")
 class Scorer:
     def __init__(self, model: Model) -> None:
         self._objective, self._outputs = model.forest.objective, model.forest.outputs
-        self._quantiles = _quantiles(model) if self._objective == "reg:quantileerror" else None
+        self._quantiles = np.array(model.quantiles) if model.quantiles else None
         self._rows = 0
         self._sums: dict[MetricName, Doubles] = defaultdict(lambda: np.zeros(1))
         self._loss: LossName = "absolute_error"
@@ -134,9 +133,3 @@ def _auc(scores: Floats, positive: NDArray[np.bool_]) -> float:
         return np.nan
     beaten = int(low.searchsorted(high, "left").sum()) + int(low.searchsorted(high, "right").sum())
     return beaten / (2 * len(high) * len(low))
-
-
-def _quantiles(model: Model) -> Doubles:
-    objective = json.loads(model.saved)["learner"]["objective"]
-    listed = objective["quantile_loss_param"]["quantile_alpha"]
-    return np.array(listed.strip("[]()").split(","), np.float64)

@@ -52,6 +52,7 @@ def export(
     explainer, totals, scorer = Explainer(model, rows, size), Totals(forest), Scorer(model)
     kept = KeptRows(forest, rows) if options.rows else None
     checks: tuple[Check, ...] = ()
+    columns: list[str] = []
     reported = done = 0
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -66,7 +67,8 @@ def export(
 
         for batch in even_batches(table, rows, size):
             explained = explainer.explain(batch)
-            tables = row_tables(explained)
+            columns = columns or feature_columns(forest, ids=batch.ids is not None)
+            tables = row_tables(explained, columns)
             writing = [writers.submit(files[name].write, tables[name]) for name in names]
             checks = merge_checks(checks + explained.checks)
             totals.add(explained)
@@ -110,7 +112,6 @@ def export(
         ),
     )
     noted = {**options.recorded, "format": format, "sample": options.sample, "rows": options.rows}
-    columns = feature_columns(forest, ids=batch.ids is not None)
     (folder / "trees.txt").write_bytes(model.referee.dump().encode())
     (folder / "model.json").write_bytes(model.saved)
     (folder / "manifest.json").write_bytes(manifest(model, table, result, noted, columns).encode())

@@ -46,6 +46,14 @@ class Learner:
         return len(self.round_starts) - 1
 
     @property
+    def quantiles(self) -> tuple[float, ...]:
+        """Each output's level. Empty unless the model predicts quantiles."""
+        if self.objective["name"] != "reg:quantileerror":
+            return ()
+        listed = self.objective["quantile_loss_param"]["quantile_alpha"]
+        return tuple(float(number[0]) for number in re.finditer(_NUMBER, listed))
+
+    @property
     def saved_by(self) -> str:
         return ".".join(map(str, self.version))
 

@@ -49,6 +49,7 @@ def load_model(
         saved=saved,
         sha256=hashlib.sha256(given.data).hexdigest(),
         saved_by=learner.saved_by,
+        quantiles=learner.quantiles,
         total_rounds=learner.rounds,
         best_round=learner.best_round,
         missing=learner.missing if given.missing is None else given.missing,

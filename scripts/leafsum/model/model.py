@@ -13,6 +13,7 @@ class Model:
     saved: bytes = field(repr=False)  # every round, as JSON that XGBoost loads
     sha256: str  # of the file as given, or of an object's own UBJSON
     saved_by: str  # XGBoost's version, such as "1.7.6"
+    quantiles: tuple[float, ...]  # each output's level; empty unless it predicts quantiles
     total_rounds: int
     best_round: int | None  # the count of rounds at the best iteration, if one is recorded
     missing: float  # a scikit-learn wrapper's own `missing` (1.x files record it), else NaN

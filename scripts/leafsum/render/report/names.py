@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from leafsum.export.metrics import _quantiles
 from leafsum.model.forest import Forest
 from leafsum.model.model import Model
 from leafsum.render.locale import Locale
@@ -22,8 +21,8 @@ def class_names(locale: Locale, forest: Forest, table: Table) -> Sequence[str]:
 def output_names(locale: Locale, model: Model, table: Table) -> Sequence[str]:
     """One for each margin. A binary model's margin speaks for its second class."""
     forest = model.forest
-    if forest.objective == "reg:quantileerror":
-        return [locale.t("report.quantile", level=exact(level)) for level in _quantiles(model)]
+    if model.quantiles:
+        return [locale.t("report.quantile", level=exact(level)) for level in model.quantiles]
     if classes := class_names(locale, forest, table):
         return classes[-forest.outputs :]
     if len(table.targets) == forest.outputs:
