@@ -99,6 +99,14 @@ def test_a_page_fits_a_phone_and_is_accessible(visit, served, language, name):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+def test_a_phone_keeps_the_margin_on_one_line_and_the_limits_in_view(visit, site, language):
+    page = visit(site / language / "lessons/leaf-sum.html", viewport=PHONE)
+    assert page.locator("[name=margin]").evaluate("it => it.getClientRects().length") == 1
+    page = visit(site / language / "manual/explain.html", viewport=PHONE)
+    assert page.locator("#table-limits .scroll").evaluate("it => it.scrollWidth <= it.clientWidth")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_the_example_report_clips_no_label(visit, site, language):
     page = visit(site / "example" / language / "features.html")
     assert page.locator("svg.chart text").count()
