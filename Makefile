@@ -21,24 +21,25 @@ publish: $(VENV)/.kit $(VENV)/.browser
 test: $(VENV)/.test $(VENV)/.browser
 	$(BIN)/pytest $(ARGS)
 
-# Needs Node, for the JavaScript.
+# Needs Node 26, for the JavaScript.
 lint: $(VENV)/.test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	npx --yes oxlint@1.97.0 --deny-warnings templates
+	$(BIN)/lint-imports --no-cache
+	npx --yes oxlint@1.100.0 --deny-warnings templates
 
 bench: $(VENV)/.test $(VENV)/.browser .venv-bench/.ready
 	$(BIN)/python tests/benchmarks/run.py $(ARGS)
 
 # Pins the newest version of each dependency.
 constraints: $(VENV)/.test
-	$(BIN)/uv pip compile pyproject.toml --extra test --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --extra test --universal --python-version 3.15 \
 		--upgrade --no-header --no-annotate --quiet --output-file constraints.txt
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
-		{ echo "leafsum needs Python 3.11 or newer. Name one: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15))' || \
+		{ echo "leafsum needs Python 3.15 or newer. Name one: make PYTHON=python3.15"; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.docs: pyproject.toml constraints.txt | $(BIN)/pip
@@ -58,8 +59,8 @@ $(VENV)/.test: $(VENV)/.kit
 $(VENV)/.browser: | $(VENV)/.kit
 	-{ command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium; } && touch $@
 
-# The alternatives get the newest XGBoost, which needs Python 3.12. uv finds or fetches one.
+# The alternatives pin other versions, so they get an environment of their own.
 .venv-bench/.ready: tests/benchmarks/requirements.txt | $(VENV)/.test
-	$(BIN)/uv venv --quiet --clear --python '>=3.12' .venv-bench
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-bench
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-bench --requirement $<
 	@touch $@

@@ -1,4 +1,4 @@
-# One configuration for both languages and both kinds of site. scripts/leafsum/publish/site.py
+# One configuration for both languages and both kinds of site. scripts/leafsum/course/publish/site.py
 # fills in the rest (folders, language, menu), so build with `make docs`, not with mkdocs.
 site_name: leafsum
 site_author: The leafsum authors
@@ -7,7 +7,7 @@ site_author: The leafsum authors
 site_url:
 strict: true
 use_directory_urls: false # so that links work from file://
-hooks: [scripts/leafsum/publish/guard.py]
+hooks: [scripts/leafsum/course/publish/guard.py]
 
 theme:
   name: material

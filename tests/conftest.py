@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from leafsum.course.kit.tools import chromium
 from leafsum.errors import BuildError
-from leafsum.kit.tools import chromium
+
+pytest_plugins = ["exporting"]
 
 # XGBoost's idle threads otherwise spin, and starve the browser and the builds beside them.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import xgboost
 
-from leafsum.export.explain import explain_rows
+from leafsum.analysis.explain import explain_rows
+from leafsum.course.publish.site import publish_edition
+from leafsum.course.render.page import Edition, Section
+from leafsum.course.render.prose import render_page
 from leafsum.export.study import study
-from leafsum.publish.site import publish_edition
-from leafsum.render.assets import assets
-from leafsum.render.locale import load_locales
-from leafsum.render.page import Edition, Section
-from leafsum.render.prose import render_page
+from leafsum.figures.assets import assets
 from leafsum.resources import DOCS
 from leafsum.table.batch import Batch
+from leafsum.text.locale import load_locales
 
 
 def build(folder, pages, language="en", **values):

@@ -5,11 +5,11 @@ from unittest.mock import patch
 
 import yaml
 
-from leafsum.publish import site
-from leafsum.render.locale import load_locales
-from leafsum.render.page import Edition, Section
-from leafsum.render.prose import render_page
+from leafsum.course.publish import site
+from leafsum.course.render.page import Edition, Section
+from leafsum.course.render.prose import render_page
 from leafsum.resources import LANGUAGES, ROOT
+from leafsum.text.locale import load_locales
 
 PAGES = {"index": "# Home {#top}", "lessons/sum": "# Why? {#top}"}
 
@@ -23,7 +23,7 @@ def build(out, pages=PAGES, version="1.0.0", address=None, kind="course", **valu
     locales = list(load_locales().values())
     with (
         patch.object(site, "_CONFIG", sources / "mkdocs.yml"),
-        patch("leafsum.publish.release.version", return_value=version),
+        patch("leafsum.course.publish.release.version", return_value=version),
     ):
         for locale in locales:
             rendered = []

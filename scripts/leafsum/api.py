@@ -1,6 +1,6 @@
 """`leafsum.explain`, which the command calls too.
 
-Each step imports its own work, so that a refused input is answered before the rest has loaded.
+Its steps are imported lazily, so that a refused input is answered before the rest has loaded.
 """
 
 import os
@@ -9,15 +9,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
+
+lazy from tqdm import tqdm
 
 from leafsum.errors import InputError
+from leafsum.export.folder import replacing
 from leafsum.outcome import Outcome
-from leafsum.publish.folder import replacing
 from leafsum.resources import LANGUAGES
-
-if TYPE_CHECKING:
-    from leafsum.export.results import Export
+lazy from leafsum.analysis.results import Export
+lazy from leafsum.export.run import ExportOptions
+lazy from leafsum.inputs import open_model, open_table, with_headings
+lazy from leafsum.report.build import build_report
 
 FilePath = str | os.PathLike[str]
 
@@ -55,14 +58,9 @@ def explain(
         raise InputError(f"Cannot sample {sample!r} rows. Ask for a whole number, at least 1.")
     files = [Path(each) for each in (model, X, categories) if isinstance(each, str | os.PathLike)]
     with replacing(Path(out), files) as folder:
-        from leafsum.inputs import open_model, open_table, with_headings
-
         loaded = open_model(model, X, rounds, categories, missing)
         table, columns = open_table(loaded, X, y, target, id, base_margin, encoding)
         loaded = with_headings(loaded, table)
-
-        from leafsum.export.run import ExportOptions
-        from leafsum.report import build_report
 
         recorded = {
             "target": columns.target,
@@ -87,8 +85,6 @@ def explain(
 
 @contextmanager
 def _progress(rows: int) -> Iterator[Callable[[int], Any]]:
-    from tqdm import tqdm
-
     class Bar(tqdm):
         monitor_interval = 0  # the monitor is a thread that would outlive the call
 
@@ -103,7 +99,7 @@ def _progress(rows: int) -> Iterator[Callable[[int], Any]]:
         yield bar.update
 
 
-def _row_data(done: "Export") -> str:
+def _row_data(done: Export) -> str:
     if done.openable is None:
         return "The report holds no row-level data: only the model, and totals over the rows."
     batch = done.openable.batch

@@ -1,4 +1,4 @@
-"""The leafsum command. Each action imports its own work, so that --help answers at once."""
+"""The leafsum command. Its work is imported lazily, so that --help answers at once."""
 
 import argparse
 import atexit
@@ -13,8 +13,12 @@ from pathlib import Path
 
 from leafsum.api import explain
 from leafsum.errors import InputError, LeafsumError
-from leafsum.publish.folder import replacing
+from leafsum.export.folder import replacing
 from leafsum.resources import LANGUAGES
+lazy from leafsum.course.build import Course
+lazy from leafsum.course.kit.tools import demand_tools
+lazy from leafsum.course.publish.preview import preview
+lazy from leafsum.course.publish.versions import demand_remote, publish
 
 log = logging.getLogger("leafsum")
 
@@ -121,19 +125,12 @@ def _build(options: argparse.Namespace) -> None:
         raise InputError("A draft must not replace the whole site. Name a folder with --out.")
     out = options.out or Path("site")
     with replacing(out) as site:
-        from leafsum.course import Course
-
         Course(site, options.only, options.kit).update()
     print(f"Done. Open {out / 'index.html'} in a browser.")
 
 
 def _publish(options: argparse.Namespace) -> None:
-    from leafsum.kit.tools import demand_tools
-
     demand_tools()
-
-    from leafsum.course import Course
-    from leafsum.publish.versions import demand_remote, publish
 
     demand_remote(options.remote)
     with tempfile.TemporaryDirectory() as site:
@@ -142,9 +139,6 @@ def _publish(options: argparse.Namespace) -> None:
 
 
 def _serve(options: argparse.Namespace) -> None:
-    from leafsum.course import Course
-    from leafsum.publish.preview import preview
-
     with tempfile.TemporaryDirectory() as site:
         course = Course(Path(site), options.only)
         course.update()

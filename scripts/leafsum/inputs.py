@@ -17,6 +17,8 @@ from leafsum.model.model import Model
 from leafsum.model.source import read_source
 from leafsum.table.batch import Table
 from leafsum.table.options import TableOptions
+lazy from leafsum.table.files import read_file
+lazy from leafsum.table.objects import frame_categories, read_object
 
 
 def open_model(source: Any, X: Any, rounds: Rounds, categories: Any, missing: Any) -> Model:
@@ -49,16 +51,12 @@ def open_table(
     ids = id if options.id is None else None
     margins = None if options.base_margin else base_margin
     if not isinstance(X, str | os.PathLike):
-        from leafsum.table.objects import read_object
-
         return read_object(X, y, model.forest, options, ids=ids, base_margin=margins), options
     if any(values is not None for values in (y, ids, margins)):
         raise InputError(
             "X is a file, so the target, id and base margin must be columns of it. "
             "Name them with target=, id= and base_margin=."
         )
-    from leafsum.table.files import read_file
-
     return read_file(Path(X), model.forest, options), options
 
 
@@ -82,9 +80,7 @@ def _classes(model: Model, y: Any) -> tuple[str, ...] | None:
     if model.classes and model.classes != tuple(map(str, range(len(model.classes)))):
         return model.classes
     forest = model.forest
-    if hasattr(y, "to_frame") and forest.objective.startswith(("binary:", "multi:")):
-        from leafsum.table.objects import frame_categories
-
+    if hasattr(y, "to_frame") and forest.task.kind in ("binary", "multiclass"):
         for names in frame_categories(y.to_frame()).values():
             coded = set(names) == set(map(str, range(len(names))))
             if len(names) == max(2, forest.outputs) and not coded:
@@ -94,8 +90,6 @@ def _classes(model: Model, y: Any) -> tuple[str, ...] | None:
 
 def _frame_categories(source: Any, X: Any) -> dict[str, list[str]]:
     """The frame's names for the model's categorical features. It may have other such columns."""
-    from leafsum.table.objects import frame_categories
-
     if not (found := frame_categories(X)):
         return {}
     learner = read_learner(parse(read_source(source).data))

@@ -3,19 +3,16 @@
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from leafsum.table.spelling import listed
-
-if TYPE_CHECKING:
-    from leafsum.export.results import Check
+lazy from leafsum.analysis.results import Check
 
 
 @dataclass(frozen=True)
 class Outcome:
     path: Path  # the report's folder; open index.html in it
-    checks: "tuple[Check, ...]"  # all passed, or there would be no report
+    checks: tuple[Check, ...]  # all passed, or there would be no report
     rows: int  # how many were explained
     holds: str  # which row data the report holds, in words
     out_of_range: tuple[str, ...]  # features whose values all lie beyond the model's thresholds

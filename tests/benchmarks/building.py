@@ -14,8 +14,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from leafsum.course import Course
-from leafsum.kit.tools import chromium
+from leafsum.course.build import Course
+from leafsum.course.kit.tools import chromium
 from leafsum.resources import LANGUAGES, ROOT
 
 THEME = "site_name: plain\ntheme: {name: material, font: false}\nsite_dir: site\n"

@@ -18,7 +18,7 @@ def report_seconds(work, scale=1):
 
 
 def leafsum_contributions(model, X, y, out):
-    from leafsum.export.shap.contributions import Contributions
+    from leafsum.analysis.shap.contributions import Contributions
     from leafsum.model.load import load_model
 
     # Like Woodelf, we start from the Booster, and read its trees inside the timing.

@@ -28,7 +28,7 @@ EDITS = """async () => {
 def repaint_ms():
     """The median, in milliseconds."""
     from figure_pages import build, deep
-    from leafsum.kit.tools import chromium
+    from leafsum.course.kit.tools import chromium
 
     figures = {"explorer": "explorer(model)", "browser": "tree_browser(model)"}
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:

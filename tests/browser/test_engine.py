@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 import xgboost
 
-from leafsum.export.explain import explain_rows
-from leafsum.export.tolerance import link_tolerance, sum_tolerance
+from leafsum.analysis.explain import explain_rows
+from leafsum.analysis.tolerance import link_tolerance, sum_tolerance
+from leafsum.figures.assets import assets
+from leafsum.figures.payload import model_payload, rows_payload
 from leafsum.model.load import load_model
-from leafsum.render.assets import assets
-from leafsum.render.locale import load_locales
-from leafsum.render.payload import model_payload, rows_payload
 from leafsum.table.batch import Batch
+from leafsum.text.locale import load_locales
 from models import random_model, zoo_cases
 
 RUN = """([modelName, rowsName]) => {

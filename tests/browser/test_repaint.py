@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from figure_pages import bare, deep, explain, penguins, without_rows
-from leafsum.render.figures import explorer, leaf_matrix, tree_browser
-from leafsum.render.locale import load_locales
+from leafsum.figures.live import explorer, leaf_matrix, tree_browser
+from leafsum.text.locale import load_locales
 from models import random_model, zoo_cases
 
 LOCALE = load_locales()["en"]

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import leafsum
-from leafsum.render.listing import ALL_LISTED
+from leafsum.figures.listing import ALL_LISTED
 from reports import HOSTILE, PAGES, exported, fitted, hostile, people
 
 X, SCORE = people()

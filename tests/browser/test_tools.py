@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from figure_pages import deep
-from leafsum.render.assets import chart_styles
+from leafsum.figures.assets import chart_styles
 from leafsum.resources import TEMPLATES
 from releases import build
 

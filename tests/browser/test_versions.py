@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from leafsum.publish.versions import publish
+from leafsum.course.publish.versions import publish
 from releases import PAGES, Remote, build
 
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}

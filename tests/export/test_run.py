@@ -123,7 +123,7 @@ def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(monkeypatch,
         "EXTREMES": 5,
         "PLOTTED": 20,
     }.items():
-        monkeypatch.setattr(f"leafsum.export.selection.{name}", value)
+        monkeypatch.setattr(f"leafsum.analysis.selection.{name}", value)
     model, values, target = line
     done = run(model, values, target, ids=list(map(str, range(400))))
     assert "leaves.parquet" in done.files
@@ -143,7 +143,7 @@ def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(monkeypatch,
 @pytest.mark.parametrize("fitting", [40, 399, 400])
 def test_openable_rows_never_hold_more_values_than_a_page_can_load(monkeypatch, run, line, fitting):
     model, values, target = line
-    monkeypatch.setattr("leafsum.export.selection.OPENABLE_VALUES", fitting * values.shape[1])
+    monkeypatch.setattr("leafsum.analysis.selection.OPENABLE_VALUES", fitting * values.shape[1])
     kept = run(model, values, target).openable
     assert fitting // 4 <= len(kept.batch.rows) <= fitting
     assert (kept.sampled is None) == (len(kept.batch.rows) == 400) == (fitting == 400)

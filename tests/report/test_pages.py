@@ -7,13 +7,13 @@ import pytest
 import xgboost as xgb
 
 import leafsum
+from leafsum.analysis.selection import ALL_OPENABLE
 from leafsum.export.run import ExportOptions, export
-from leafsum.export.selection import ALL_OPENABLE
 from leafsum.export.study import study
-from leafsum.render.locale import load_locales
-from leafsum.render.report.marks import cloud, shortened
-from leafsum.render.report.pages import render_report
+from leafsum.figures.marks import cloud, shortened
+from leafsum.report.pages import render_report
 from leafsum.table.objects import read_object
+from leafsum.text.locale import load_locales
 from models import zoo_cases
 from reports import PAGES, exported, fitted, hostile, people, text_of
 

@@ -2,7 +2,7 @@ import numpy as np
 import xgboost as xgb
 
 from leafsum.export.study import study
-from leafsum.render.numbers import num
+from leafsum.text.numbers import num
 
 from lesson import X_test, asked, average, booster, contributions, steps, y_test
 

@@ -1,8 +1,8 @@
 import numpy as np
 import xgboost as xgb
 
+from leafsum.analysis.ties.groups import find_ties
 from leafsum.export.study import study
-from leafsum.export.ties import find_ties
 
 from lesson import (
     X_test,

@@ -1,7 +1,7 @@
 import numpy as np
 
 from leafsum.export.study import study
-from leafsum.render.numbers import exact, num
+from leafsum.text.numbers import exact, num
 
 from lesson import X_test, X_train, dot, dump, lines, y_test
 

@@ -1,1 +1,1 @@
-"""Leaves, margins, contributions and ties: computed, checked and written."""
+"""Writers, which take the analysis batch by batch."""

@@ -13,8 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 from numpy.typing import NDArray
+lazy from pyarrow.parquet import ParquetWriter
 
-from leafsum.export.results import Explained
+from leafsum.analysis.results import Explained
 from leafsum.model.forest import Forest
 
 Format = Literal["csv", "parquet"]
@@ -58,8 +59,6 @@ class TableFile(ExitStack):
     def _open(self, schema: pa.Schema) -> Callable[[pa.Table], None]:
         file = self.enter_context(self.path.open("wb"))
         if not self._csv:
-            from pyarrow.parquet import ParquetWriter
-
             # Dictionaries pay for node ids only. Statistics would pile up in memory until the end.
             small = [field.name for field in schema if field.type == pa.int32()]
             writer = ParquetWriter(file, schema, use_dictionary=small, write_statistics=False)

@@ -8,10 +8,10 @@ from importlib.metadata import version
 
 import numpy as np
 import pyarrow as pa
-import xgboost
 
-from leafsum.export.results import Export
+from leafsum.analysis.results import Export
 from leafsum.model.load import Model
+from leafsum.model.referee import xgboost_version
 from leafsum.table.batch import Table
 
 FORMAT_VERSION = 1
@@ -25,7 +25,7 @@ def manifest(
         "format_version": FORMAT_VERSION,
         "versions": {
             "leafsum": version("leafsum"),
-            "xgboost": xgboost.__version__,
+            "xgboost": xgboost_version(),
             "numpy": np.__version__,
             "pyarrow": pa.__version__,
         },

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from leafsum.analysis.checks import merge_checks
+from leafsum.analysis.explain import Explainer
+from leafsum.analysis.metrics import Scorer
+from leafsum.analysis.results import Check, Export
+from leafsum.analysis.selection import SEED, KeptRows, even_batches
+from leafsum.analysis.summaries import Totals, count_into, importances
+from leafsum.analysis.ties.store import TieStore
 from leafsum.errors import InputError
-from leafsum.export.checks import merge_checks
-from leafsum.export.explain import Explainer
 from leafsum.export.files import Format, TableFile, feature_columns, row_tables
 from leafsum.export.manifest import manifest
-from leafsum.export.metrics import Scorer
-from leafsum.export.results import Check, Export
-from leafsum.export.selection import SEED, KeptRows, even_batches
-from leafsum.export.summaries import Totals, count_into, importances
-from leafsum.export.tie_store import TieStore
 from leafsum.model.forest import Forest
 from leafsum.model.load import Model
 from leafsum.table.batch import Table

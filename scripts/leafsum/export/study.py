@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from leafsum.export.explain import explain_rows
-from leafsum.export.results import Explained
+from leafsum.analysis.explain import explain_rows
+from leafsum.analysis.results import Explained
 from leafsum.model.load import load_model
 from leafsum.model.model import Model
 from leafsum.table.batch import Table

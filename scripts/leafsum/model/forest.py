@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from leafsum.model.task import TASKS, Link, Task
+
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
-
-# How a margin becomes what `Booster.predict` returns.
-Link = Literal["identity", "sigmoid", "exp", "softmax", "argmax", "step", "sorted"]
 
 
 @dataclass(frozen=True)
@@ -31,8 +29,7 @@ class Forest:
 
     features: tuple[Feature, ...]
     named: bool  # whether the model records feature names
-    objective: str
-    link: Link
+    objective: str  # XGBoost's name, to show. To decide anything, ask `task`
     intercept: Floats  # (outputs,), in margin units
 
     offsets: Ints  # (trees + 1,)
@@ -50,6 +47,15 @@ class Forest:
     value: Floats  # (nodes,) leaf value, eta included, DART's weight not; 0 unless a leaf
     cover: Floats  # (nodes,) sum of the training rows' hessians
     gain: Floats  # (nodes,) 0 unless a split
+
+    @property
+    def task(self) -> Task:
+        return TASKS[self.objective]
+
+    @property
+    def link(self) -> Link:
+        """XGBoost sorts each row's quantiles, whichever version trained the model."""
+        return "sorted" if self.task.kind == "quantile" and self.outputs > 1 else self.task.link
 
     @property
     def trees(self) -> int:

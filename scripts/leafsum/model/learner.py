@@ -12,8 +12,8 @@ from leafsum.model.cats import Cats, read_cats
 from leafsum.model.document import Document, count, damaged, integers, member, numbers, texts
 from leafsum.model.forest import Floats, Ints
 from leafsum.model.limits import check_limit
-from leafsum.model.link import LINKS
 from leafsum.model.nodes import Nodes, read_nodes
+from leafsum.model.task import TASKS
 
 _NUMBER = r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?"
 
@@ -135,10 +135,10 @@ def _objective(learner: Document, classes: int, targets: int, version: tuple[int
             "leafsum does not explain expectile models (reg:expectileerror), in which one output "
             "builds on another. The nearest objective that it explains is reg:quantileerror."
         )
-    if name not in LINKS:
+    if name not in TASKS:
         raise InputError(
             f"leafsum does not know the objective {name!r}, so it cannot turn margins into "
-            f"predictions. Upgrade leafsum, or train with one of: {', '.join(LINKS)}."
+            f"predictions. Upgrade leafsum, or train with one of: {', '.join(TASKS)}."
         )
     if name == "binary:logitraw" and version < (1, 3, 1):
         raise InputError(
@@ -166,9 +166,9 @@ def _base_score(shape: Document, objective: str, outputs: int) -> str:
     if re.fullmatch(rf"{_NUMBER}|\[{_NUMBER}(, ?{_NUMBER})*\]", text):
         scores = numbers([list(map(float, text.strip("[]").split(",")))], "base_score", np.float32)
         valid = np.isfinite(scores)
-        if LINKS[objective] == "sigmoid":
+        if TASKS[objective].link == "sigmoid":
             valid &= (scores >= 0) & (scores <= 1)
-        if LINKS[objective] == "exp":
+        if TASKS[objective].link == "exp":
             valid &= scores > 0
         if valid.all() and len(scores) in (1, outputs):
             return text
@@ -226,5 +226,5 @@ def _best_round(attributes: Document, rounds: int) -> int | None:
 def _missing(attributes: Document) -> float:
     try:
         return float(json.loads(attributes["scikit_learn"])["missing"])
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return math.nan

@@ -1,38 +1,9 @@
-"""Objectives, and the link by which each turns a margin into a prediction."""
+"""The links by which a margin becomes a prediction."""
 
 import numpy as np
 
-from leafsum.model.forest import Floats, Link
-
-LINKS: dict[str, Link] = {
-    "binary:hinge": "step",
-    "binary:logistic": "sigmoid",
-    "binary:logitraw": "identity",
-    "count:poisson": "exp",
-    "multi:softmax": "argmax",
-    "multi:softprob": "softmax",
-    "rank:map": "identity",
-    "rank:ndcg": "identity",
-    "rank:pairwise": "identity",
-    "reg:absoluteerror": "identity",
-    "reg:gamma": "exp",
-    "reg:linear": "identity",
-    "reg:logistic": "sigmoid",
-    "reg:pseudohubererror": "identity",
-    "reg:quantileerror": "identity",
-    "reg:squarederror": "identity",
-    "reg:squaredlogerror": "identity",
-    "reg:tweedie": "exp",
-    "survival:aft": "exp",
-    "survival:cox": "exp",
-}
-
-
-def link_of(objective: str, outputs: int, installed: tuple[int, ...]) -> Link:
-    """Since 3.4, XGBoost sorts each row's quantiles, whichever version trained the model."""
-    if objective == "reg:quantileerror" and outputs > 1 and installed >= (3, 4):
-        return "sorted"
-    return LINKS[objective]
+from leafsum.model.forest import Floats
+from leafsum.model.task import Link
 
 
 def apply_link(link: Link, margin: Floats) -> Floats:

@@ -4,29 +4,26 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
+lazy import xgboost
 
 from leafsum.errors import InputError
 from leafsum.model.document import parse
 from leafsum.model.features import read_features
 from leafsum.model.forest import Feature, Forest
 from leafsum.model.learner import Learner, read_learner
-from leafsum.model.link import link_of
 from leafsum.model.model import Model
-from leafsum.model.referee import Referee, installed_version
+from leafsum.model.referee import Referee
 from leafsum.model.rewrite import whole_model
 from leafsum.model.source import read_source
-
-if TYPE_CHECKING:
-    import xgboost
 
 Rounds = Literal["best", "all"] | int
 
 
 def load_model(
-    source: "str | Path | xgboost.Booster | xgboost.XGBModel",
+    source: str | Path | xgboost.Booster | xgboost.XGBModel,
     *,
     rounds: Rounds = "best",
     categories: Mapping[str, Sequence[str]] | None = None,
@@ -85,14 +82,12 @@ def _forest(learner: Learner, features: tuple[Feature, ...], rounds: int) -> For
     left, depth = nodes.left[:end], nodes.depth[:end]
     split, live = left >= 0, depth >= 0
     weights = learner.dart_weights
-    objective = learner.objective["name"]
     # XGBoost's logarithms differ from NumPy's in the last bit, so ask it for the intercept.
     intercept = Referee(learner, 0).margin(np.zeros((1, learner.features), np.float32))[0]
     return Forest(
         features=features,
         named=bool(learner.feature_names),
-        objective=objective,
-        link=link_of(objective, learner.outputs, installed_version()),
+        objective=learner.objective["name"],
         intercept=intercept,
         offsets=nodes.offsets[: trees + 1],
         tree_output=learner.tree_output[:trees],

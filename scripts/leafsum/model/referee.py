@@ -1,27 +1,25 @@
 """XGBoost itself, which every number of ours is checked against."""
 
 import re
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import numpy as np
+
+# Importing XGBoost takes a second or more, which a refusal should not cost.
+lazy import xgboost
 
 from leafsum.errors import InputError
 from leafsum.model.document import damaged
 from leafsum.model.forest import Floats, Ints
 from leafsum.model.learner import Learner
-from leafsum.model.link import LINKS
 from leafsum.model.rewrite import first_rounds
+from leafsum.model.task import TASKS
 
-if TYPE_CHECKING:
-    from xgboost import DMatrix
-
-Rows: TypeAlias = "Floats | DMatrix"
+type Rows = Floats | xgboost.DMatrix
 
 
-def installed_version() -> tuple[int, ...]:
-    import xgboost
-
-    return tuple(map(int, re.findall(r"\d+", xgboost.__version__)[:3]))
+def xgboost_version() -> str:
+    return xgboost.__version__
 
 
 class Referee:
@@ -32,12 +30,10 @@ class Referee:
     """
 
     def __init__(self, learner: Learner, rounds: int) -> None:
-        # Importing XGBoost takes a second or more, which a refusal should not cost.
-        import xgboost
-
         self._trees = int(learner.round_starts[rounds])
         self._outputs, self._features = learner.outputs, learner.features
-        self._predictions = 1 if LINKS[learner.objective["name"]] == "argmax" else learner.outputs
+        link = TASKS[learner.objective["name"]].link
+        self._predictions = 1 if link == "argmax" else learner.outputs
         try:
             with xgboost.config_context(verbosity=0):
                 self._booster = xgboost.Booster(model_file=bytearray(first_rounds(learner, rounds)))
@@ -45,18 +41,16 @@ class Referee:
             self.prediction(np.full((1, learner.features), np.nan, np.float32))
         except (xgboost.core.XGBoostError, UnicodeDecodeError) as error:
             reason = re.sub(r"^\[.*?\] \S+ ", "", str(error).partition("\n")[0]).rstrip(". ")
-            if learner.version[:2] > installed_version()[:2]:
+            installed = tuple(map(int, xgboost.__version__.split(".")[:2]))
+            if learner.version[:2] > installed:
                 raise InputError(
                     f"XGBoost {xgboost.__version__} cannot read this model ({reason}). It needs "
-                    f"XGBoost {learner.saved_by}, which saved it: pip install --upgrade xgboost, "
-                    "under Python 3.12 or newer."
+                    f"XGBoost {learner.saved_by}, which saved it: pip install --upgrade xgboost"
                 ) from error
             raise damaged(f"XGBoost rejects it ({reason})") from error
 
-    def matrix(self, values: Floats, base_margin: Floats | None = None) -> "DMatrix":
+    def matrix(self, values: Floats, base_margin: Floats | None = None) -> xgboost.DMatrix:
         """For several questions about the same rows, which XGBoost then copies and sums once."""
-        import xgboost
-
         # XGBoost accepts too few columns, and then misroutes rows.
         if values.shape[1:] != (self._features,):
             raise ValueError(f"Expected (rows, {self._features}) values, got {values.shape}.")
@@ -88,8 +82,6 @@ class Referee:
         return "".join(f"booster[{number}]:\n{tree}" for number, tree in enumerate(trees))
 
     def _predict(self, values: Rows, base_margin: Floats | None, **mode: Any) -> Floats:
-        import xgboost
-
         matrix = self.matrix(values, base_margin) if isinstance(values, np.ndarray) else values
         with xgboost.config_context(verbosity=0):
             return self._booster.predict(matrix, validate_features=False, **mode)

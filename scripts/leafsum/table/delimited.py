@@ -117,7 +117,7 @@ def _choose_delimiter(path: Path, forest: Forest, options: TableOptions) -> _Tex
     return max((_Text(path, name, delimiter) for delimiter in _DELIMITERS), key=merit)
 
 
-def _gathered(batches: Iterator[pa.RecordBatch]) -> Generator[pa.RecordBatch, None, None]:
+def _gathered(batches: Iterator[pa.RecordBatch]) -> Generator[pa.RecordBatch]:
     """The first batch comes alone, since it is often all that is needed.
 
     Each later one is parsed while the caller converts the one before.
@@ -157,7 +157,7 @@ class _Body:
                         columns = [keep(column, filled) for column in columns]
                     spans_lines |= any(may_hold(column, b"\r\n") for column in batch.columns)
                     yield Chunk(list(columns), int((~filled).sum()))
-        except (pa.ArrowInvalid, UnicodeError):
+        except pa.ArrowInvalid, UnicodeError:
             self._find_fault()
             raise InputError(
                 f"A line of {self.text.path.name} is longer than {_BLOCK_BYTES >> 20} MB. "

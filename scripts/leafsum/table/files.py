@@ -11,6 +11,9 @@ from leafsum.table.columns import select_columns
 from leafsum.table.convert import build_table
 from leafsum.table.options import TableOptions
 from leafsum.table.source import Source
+lazy from leafsum.table.delimited import open_delimited
+lazy from leafsum.table.parquet import open_parquet
+lazy from leafsum.table.workbook import open_workbook
 
 _FORMATS = "Give one CSV, TSV, Parquet or xlsx file."
 _PACKED = {".gz", ".bz2", ".xz", ".zst", ".zip", ".7z", ".rar"}
@@ -38,13 +41,7 @@ def _open(path: Path, forest: Forest, options: TableOptions) -> Source:
     if suffix in _OTHER:
         raise InputError(f"A {suffix} file cannot be read as a table. {_FORMATS}")
     if suffix in (".parquet", ".pq"):
-        from leafsum.table.parquet import open_parquet
-
         return open_parquet(path)
     if suffix in (".xlsx", ".xlsm", ".xls"):
-        from leafsum.table.workbook import open_workbook
-
         return open_workbook(path, forest, options)
-    from leafsum.table.delimited import open_delimited
-
     return open_delimited(path, forest, options)

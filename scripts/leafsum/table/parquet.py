@@ -40,7 +40,7 @@ def _opened(path: Path) -> Iterator[pyarrow.parquet.ParquetFile]:
         # Given a name instead of a file, Arrow might take it for an address to download.
         with pa.OSFile(bytes(path)) as file:
             yield pyarrow.parquet.ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise InputError(
             f"{path.name} is damaged, cut short or not a Parquet file. Write or copy it again."
         ) from None

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import pyarrow as pa
 from numpy.typing import NDArray
 
 # A NumPy column holds numbers. An Arrow column may hold anything.
-Column: TypeAlias = NDArray[Any] | pa.Array
+type Column = NDArray[Any] | pa.Array
 
 
 @dataclass(frozen=True)

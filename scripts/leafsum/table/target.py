@@ -1,6 +1,5 @@
 """Fit the target columns to the model's objective."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -12,18 +11,6 @@ from leafsum.table.cells import Converter, Numbers, as_numbers, by_name, distinc
 from leafsum.table.source import Column
 from leafsum.table.spelling import Notation, fold, is_missing, listed, quoted
 
-_RANGES = {
-    "binary:logistic": (0, 1),
-    "binary:logitraw": (0, 1),
-    "binary:hinge": (0, 1),
-    "reg:logistic": (0, 1),
-    "count:poisson": (0, math.inf),
-    "reg:gamma": (0, math.inf),
-    "reg:tweedie": (0, math.inf),
-}
-# These objectives have several outputs for one target.
-_ONE_TARGET = ("multi:", "reg:quantileerror", "reg:expectileerror")
-
 
 @dataclass(frozen=True)
 class Target:
@@ -32,8 +19,8 @@ class Target:
 
 
 def check_target_count(forest: Forest, count: int) -> None:
-    wanted = 1 if forest.objective.startswith(_ONE_TARGET) else forest.outputs
-    bounds = forest.objective == "survival:aft" and count == 2
+    wanted = forest.task.targets(forest.outputs)
+    bounds = forest.task.kind == "duration" and count == 2
     if count not in (0, wanted) and not bounds:
         raise InputError(
             f"This {forest.objective} model has {wanted} target column{'s' * (wanted > 1)}, "
@@ -49,10 +36,10 @@ def plan_target(
     notation: Notation,
 ) -> Target:
     """`chunks` is the first target column. It is read only for a classifier."""
-    binary = forest.objective.startswith("binary:") and forest.outputs == 1
-    if not binary and not forest.objective.startswith("multi:"):
+    count = forest.task.classes(forest.outputs)
+    if not count:
         return Target(_in_range(forest, notation))
-    count = 2 if binary else forest.outputs
+    binary = forest.task.kind == "binary"
     if classes is not None and len(classes) != count:
         raise InputError(
             f"The model has {count} classes, but {len(classes)} class names were given. "
@@ -108,7 +95,7 @@ def _sorted_names(labels: list[str], count: int) -> tuple[str, ...]:
 
 
 def _in_range(forest: Forest, notation: Notation) -> Converter:
-    low, high = _RANGES.get(forest.objective, (-math.inf, math.inf))
+    low, high = forest.task.target_range
     problem = (
         f"cannot be a target of {forest.objective}. "
         "Check that this is the right column, and write it as it was in training."

@@ -1,0 +1,1 @@
+"""Leaves, margins, contributions and ties: computed, and checked against XGBoost."""

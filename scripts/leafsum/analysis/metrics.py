@@ -1,0 +1,135 @@
+"""How well the predictions match a target, in the measures that suit the objective."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leafsum.analysis.results import Explained, LossName, MetricName, Metrics
+from leafsum.errors import InputError
+from leafsum.model.forest import Floats
+from leafsum.model.load import Model
+
+Doubles = NDArray[np.float64]
+Terms = dict[MetricName, NDArray]  # per row and target; a metric is their mean
+
+
+class Scorer:
+    def __init__(self, model: Model) -> None:
+        self._task, self._outputs = model.forest.task, model.forest.outputs
+        self._quantiles = np.array(model.quantiles) if model.quantiles else None
+        self._rows = 0
+        self._sums: dict[MetricName, Doubles] = defaultdict(lambda: np.zeros(1))
+        self._loss: LossName = "absolute_error"
+        # Per batch, for R²: the count, mean and squared deviations of the target.
+        self._moments: list[tuple[int, Doubles, Doubles]] = []
+        # Per batch, for the AUC, which needs every score: five bytes a row.
+        self._ranked: list[tuple[Floats, NDArray[np.bool_]]] = []
+        self._soft_labels = False
+
+    def add(self, explained: Explained) -> Floats | None:
+        """Score a batch, and return each row's loss."""
+        target = explained.batch.target
+        if target is None or self._task.loss is None:
+            return None
+        known = ~np.isnan(target).any(axis=1)
+        self._validate(target[known], explained.batch.rows[known])
+        loss = np.full(len(target), np.nan, np.float32)
+        if known.any():
+            margin = explained.margin[known].astype(np.float64)
+            with np.errstate(all="ignore"):  # a metric that is not finite is left out
+                terms, losses = self._terms(target[known], margin, explained.prediction[known])
+                loss[known] = losses.mean(axis=1)
+            for name, values in terms.items():
+                self._sums[name] = self._sums[name] + values.sum(axis=0)
+            self._rows += int(known.sum())
+        return loss
+
+    def metrics(self) -> Metrics | None:
+        if not self._rows:
+            return None
+        values = {name: float(sums.mean()) / self._rows for name, sums in self._sums.items()}
+        if self._moments:
+            values["rmse"] **= 0.5
+            values["r2"] = self._r2()
+        if self._soft_labels:
+            del values["accuracy"]
+        elif self._ranked:
+            scores, positive = (np.concatenate(part).T for part in zip(*self._ranked, strict=True))
+            values = {
+                "auc": float(np.mean(list(map(_auc, scores, positive, strict=True)))),
+                **values,
+            }
+        finite = {name: value for name, value in values.items() if np.isfinite(value)}
+        return Metrics(self._rows, finite, self._loss)
+
+    def _validate(self, target: Doubles, rows: NDArray[np.int64]) -> None:
+        classes = self._task.kind == "multiclass"
+        wanted = self._task.targets(self._outputs)
+        if target.shape[1] != wanted:
+            raise InputError(
+                f"The model predicts {wanted} target(s), but {target.shape[1]} were given. "
+                "Give one target column for each, or none."
+            )
+        if classes:
+            valid = np.isin(target, np.arange(self._outputs))
+            expected = f"class numbers from 0 to {self._outputs - 1}"
+        elif self._task.kind == "binary":
+            valid, expected = (target >= 0) & (target <= 1), "labels from 0 to 1"
+        else:
+            return
+        if not valid.all():
+            row, column = np.argwhere(~valid)[0]
+            raise InputError(
+                f"The target of row {rows[row]} is {target[row, column]:g}, but the model was "
+                f"trained on {expected}. Code the target as in training, or leave it out."
+            )
+
+    def _terms(self, target: Doubles, margin: Doubles, prediction: Floats) -> tuple[Terms, Doubles]:
+        """The metrics' terms and the losses. Log losses come from margins, which never saturate."""
+        if self._task.kind == "multiclass":
+            self._loss = "log_loss"
+            own = np.take_along_axis(margin, target.astype(np.intp), axis=1)
+            loss = np.logaddexp.reduce(margin, axis=1, keepdims=True) - own
+            right = margin.argmax(axis=1, keepdims=True) == target
+            return {"accuracy": right, "log_loss": loss}, loss
+        if self._task.kind == "binary":
+            self._soft_labels |= not np.isin(target, (0, 1)).all()
+            terms: Terms = {"accuracy": (margin > 0) == target}
+            if self._task.loss == "hinge":
+                self._loss = "hinge_loss"
+                return terms, np.maximum(0, 1 - (2 * target - 1) * margin)
+            self._loss = "log_loss"
+            self._ranked.append((prediction, target == 1))
+            terms["log_loss"] = np.logaddexp(0, margin) - target * margin
+            return terms, terms["log_loss"]
+
+        error = target - prediction
+        if self._quantiles is not None:
+            self._loss = "pinball_loss"
+            loss = np.maximum(self._quantiles * error, (self._quantiles - 1) * error)
+            return {"pinball_loss": loss}, loss
+        terms, ratio = {}, target / prediction
+        if self._task.loss == "poisson":
+            terms["poisson_deviance"] = 2 * (np.where(target, target * np.log(ratio), 0) - error)
+        if self._task.loss == "gamma":
+            terms["gamma_deviance"] = 2 * (ratio - np.log(ratio) - 1)
+        self._moments.append((len(target), target.mean(axis=0), target.var(axis=0) * len(target)))
+        return terms | {"rmse": error**2, "mae": np.abs(error)}, np.abs(error)
+
+    def _r2(self) -> float:
+        counts, means, squares = map(np.array, zip(*self._moments, strict=True))
+        spread = squares.sum(axis=0) + counts @ (means - counts @ means / self._rows) ** 2
+        # A constant target has no R², even if rounding leaves it a trace of spread.
+        if (spread <= self._rows * (1e-12 * means[0]) ** 2).any():
+            return np.nan
+        return float(np.mean(1 - self._sums["rmse"] / spread))
+
+
+def _auc(scores: Floats, positive: NDArray[np.bool_]) -> float:
+    """The chance that a positive row outscores a negative one, counting a tie as half."""
+    high, low = np.sort(scores[positive]), np.sort(scores[~positive])
+    if not len(high) or not len(low):
+        return np.nan
+    beaten = int(low.searchsorted(high, "left").sum()) + int(low.searchsorted(high, "right").sum())
+    return beaten / (2 * len(high) * len(low))

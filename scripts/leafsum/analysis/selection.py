@@ -1,0 +1,123 @@
+"""Choosing rows: seeded samples, batches of even size, and the rows that a report keeps."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leafsum.analysis.results import Explained, Openable
+from leafsum.errors import InputError
+from leafsum.model.forest import Floats, Forest
+from leafsum.table.batch import Batch, Table
+
+SEED = 0
+ALL_OPENABLE = 50_000
+OPENABLE_VALUES = 25_000_000  # a page loads them all, and browsers give up at a few times this
+OPENABLE_SAMPLE = 10_000
+EXTREMES = 100  # rows kept at each end of the margins, shared among the outputs, and of the losses
+PLOTTED = 1_000
+_PLOTTED_CELLS = 2**24
+_MIN_READ = 4096  # rows, so that a small sample does not slow the reading of a large table
+
+type PerRow = Batch | Explained | Openable
+
+
+class Sample:
+    """A seeded choice among `rows` rows, handed out as they stream by."""
+
+    def __init__(self, rows: int, size: int) -> None:
+        self._chosen = np.full(rows, size >= rows)
+        if size < rows:
+            self._chosen[np.random.default_rng(SEED).choice(rows, size, replace=False)] = True
+
+    def among_next(self, rows: int) -> NDArray[np.intp]:
+        passing, self._chosen = self._chosen[:rows], self._chosen[rows:]
+        return np.flatnonzero(passing)
+
+
+def join[T: PerRow](parts: Sequence[T]) -> T:
+    """The parts' rows, one after the other."""
+    return parts[0] if len(parts) == 1 else _rebuild(parts, np.concatenate)
+
+
+def take[T: PerRow](part: T, rows: NDArray[np.intp] | slice) -> T:
+    return _rebuild([part], lambda arrays: arrays[0][rows])
+
+
+def _rebuild[T: PerRow](parts: Sequence[T], combine: Callable[[list[NDArray]], NDArray]) -> T:
+    changes: dict[str, Any] = {}
+    for field in fields(parts[0]):
+        values = [getattr(part, field.name) for part in parts]
+        if isinstance(values[0], np.ndarray):
+            changes[field.name] = combine(values)
+        elif isinstance(values[0], Batch):
+            changes[field.name] = _rebuild(values, combine)
+    return replace(parts[0], **changes)
+
+
+def even_batches(table: Table, rows: int, size: int) -> Iterator[Batch]:
+    """A seeded `rows` of the table's rows, in order, `size` at a time until the last batch."""
+    sample = Sample(table.rows, rows)
+    waiting: list[Batch] = []
+    count = read = 0
+    for batch in table.batches(max(size, _MIN_READ)):
+        waiting.append(take(batch, sample.among_next(len(batch.rows))))
+        read += len(batch.rows)
+        count += len(waiting[-1].rows)
+        while count >= size:
+            whole = join(waiting)
+            yield take(whole, slice(size))
+            waiting, count = [take(whole, slice(size, None))], count - size
+    if read != table.rows:
+        raise InputError(
+            f"The table had {table.rows} rows when they were counted, but {read} when they were "
+            "read. Wait until nothing is writing to it, and try again."
+        )
+    if count:
+        yield join(waiting)
+
+
+class KeptRows:
+    """Collects the rows that a report can open, and those that its charts show."""
+
+    def __init__(self, forest: Forest, rows: int) -> None:
+        fitting = OPENABLE_VALUES // len(forest.features)
+        # A sample takes a quarter of the room, so that its page opens quickly.
+        sample = min(OPENABLE_SAMPLE, fitting // 4)
+        self._sampled = sample if rows > min(ALL_OPENABLE, fitting) else None
+        self._extreme = min(EXTREMES, sample)
+        self._to_open = Sample(rows, self._sampled or rows)
+        cells = forest.trees + forest.outputs * (len(forest.features) + 1)
+        self._to_plot = Sample(rows, min(PLOTTED, max(1, _PLOTTED_CELLS // cells)))
+        self._openable: list[Openable] = []
+        self._extremes: list[Openable] = []
+        self._plotted: list[Explained] = []
+
+    def add(self, explained: Explained, loss: Floats | None) -> None:
+        count = len(explained.margin)
+        rows = Openable(
+            explained.batch, explained.margin, explained.prediction, loss, self._sampled
+        )
+        self._plotted.append(take(explained, self._to_plot.among_next(count)))
+        self._openable.append(take(rows, self._to_open.among_next(count)))
+        if self._sampled:
+            candidates = join([*self._extremes, rows])
+            self._extremes = [take(candidates, _extremes(candidates, self._extreme))]
+
+    def openable(self) -> Openable:
+        rows = join(self._openable + self._extremes)
+        return take(rows, np.unique(rows.batch.rows, return_index=True)[1])
+
+    def plotted(self) -> Explained:
+        return join(self._plotted)
+
+
+def _extremes(rows: Openable, count: int) -> NDArray[np.intp]:
+    each = max(1, count // rows.margin.shape[1])
+    by_margin = np.argsort(rows.margin, axis=0, kind="stable")
+    chosen = [by_margin[:each].ravel(), by_margin[-each:].ravel()]
+    if rows.loss is not None:
+        chosen.append(np.argsort(-rows.loss, kind="stable")[:count])
+    return np.unique(np.concatenate(chosen))

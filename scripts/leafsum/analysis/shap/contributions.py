@@ -1,0 +1,119 @@
+"""Run a plan's jobs on all cores, and add up their results in a fixed order."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from leafsum.analysis.shap.paths import Indices, Paths
+from leafsum.analysis.shap.plan import Job, plan
+from leafsum.analysis.shap.routing import Ranks, Router
+from leafsum.analysis.shap.walk import Scratch, Walk
+from leafsum.model.forest import Floats, Forest, Ints
+
+# Sizes that keep the working arrays in the processor's caches, and each NumPy call long enough
+# that threads seldom wait for each other.
+_WALK_CELLS = 2**21  # splits times points times rows
+_LOOK_UP_ROWS = 2**14
+_TURN_ROWS = 2**10
+_TABLE_WIDTH = 32  # features
+_MAX_THREADS = 8
+_RUN_PIECES = 64  # more terms in one float32 sum could drift past the tolerance
+# For larger matrix products, BLAS starts threads of its own, which only get in the way of ours.
+_BLAS_ROWS = 512
+
+
+class Contributions:
+    """Computes contributions, in the way that is cheapest for about `rows` rows per call.
+
+    Tables live only as long as their job, so memory does not grow with the number of trees.
+    """
+
+    def __init__(self, forest: Forest, rows: int) -> None:
+        self.paths = Paths(forest)
+        self._router = Router(forest)
+        self._scratch = Scratch()
+        self._jobs = plan(self.paths, rows)
+
+    def __call__(self, values: Floats, base_margin: Floats | None = None) -> Floats:
+        """(rows, outputs, features + 1), the bias last."""
+        forest = self.paths.forest
+        total = np.zeros((forest.outputs, len(forest.features) + 1, len(values)))
+        result = np.empty((len(values), *total.shape[:2]), np.float32)
+        start = forest.intercept[None] if base_margin is None else base_margin
+        total[:, -1] = (start + self.paths.mean).T
+
+        def run(job: Job) -> tuple[int, Ints, Floats]:
+            features, column = np.unique(forest.feature[job.splits], return_inverse=True)
+            part = np.zeros((len(features), len(values)), np.float32)
+            (self._look_up if job.bits else self._walk)(job, column, ranks, part)
+            return job.output, features, part
+
+        def turn(rows: slice) -> None:
+            result[rows] = total[..., rows].transpose(2, 0, 1)
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+            ranks = self._router.ranks(values, pool.map)
+            for output, features, part in pool.map(run, self._jobs):
+                for feature, line in zip(features, part, strict=True):
+                    total[output, feature] += line
+            list(pool.map(turn, _blocks(len(values), _TURN_ROWS)))
+        return result
+
+    def _walk(self, job: Job, column: Indices, ranks: Ranks, part: Floats) -> None:
+        walk = Walk(self.paths, job.tops, job.splits)
+        splits = job.splits[walk.order]
+        ones = np.ones(len(splits))  # float64, for a long sum
+        by_feature = csr_array((ones, (column[walk.order], np.arange(len(splits)))))
+        rows = int(np.clip(_WALK_CELLS // (len(splits) * walk.points), 16, _BLAS_ROWS))
+        for block in _blocks(part.shape[1], rows):
+            left = self._router.goes_left(splits, ranks[:, block])
+            part[:, block] = by_feature @ walk.shares(left, self._scratch)
+
+    def _look_up(self, job: Job, column: Indices, ranks: Ranks, part: Floats) -> None:
+        walk = Walk(self.paths, job.tops, job.splits)
+        # Bit b of a pattern says whether a row goes left at the piece's split b.
+        every_pattern = (np.arange(2**job.bits) >> np.arange(job.bits)[:, None] & 1).astype(bool)
+        shares = np.empty((len(job.splits), 2**job.bits), np.float32)
+        shares[walk.order] = walk.shares(every_pattern[walk.order % job.bits], self._scratch)
+        shares = shares.reshape(-1, job.bits, 2**job.bits)
+        splits, column = job.splits.reshape(-1, job.bits), column.reshape(-1, job.bits)
+        pattern_type = np.min_scalar_type(2**job.bits - 1)
+
+        for pieces in _narrow_runs(column):
+            # These tables share their columns, so that a look-up is one copy and one addition.
+            columns = np.unique(column[pieces])
+            spread = (column[pieces, :, None] == columns).astype(np.float32)
+            tables = self._scratch.array("tables", len(spread), 2**job.bits, len(columns))
+            for block in _blocks(2**job.bits, _BLAS_ROWS):
+                np.matmul(shares[pieces, :, block].transpose(0, 2, 1), spread, out=tables[:, block])
+            for block in _blocks(part.shape[1], _LOOK_UP_ROWS):
+                patterns = np.zeros((len(tables), block.stop - block.start), pattern_type)
+                for bit in reversed(range(job.bits)):
+                    patterns += patterns
+                    patterns += self._router.goes_left(splits[pieces, bit], ranks[:, block]).view(
+                        "u1"
+                    )
+                total, found = np.zeros((2, patterns.shape[1], len(columns)), np.float32)
+                for table, pattern in zip(tables, patterns, strict=True):
+                    # With "clip", NumPy writes straight to `found`.
+                    total += table.take(pattern, axis=0, out=found, mode="clip")
+                part[columns, block] += total.T
+
+
+def _blocks(rows: int, size: int) -> Iterator[slice]:
+    return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
+
+
+def _narrow_runs(column: Indices) -> Iterator[slice]:
+    """Short runs of pieces that test at most `_TABLE_WIDTH` features between them."""
+    start = 0
+    seen: set[int] = set()
+    for piece, tested in enumerate(column.tolist()):
+        seen.update(tested)
+        if len(seen) > _TABLE_WIDTH or piece - start == _RUN_PIECES:
+            yield slice(start, piece)
+            start, seen = piece, set(tested)
+    yield slice(start, len(column))

@@ -1,0 +1,99 @@
+"""Figures about all rows together, gathered batch by batch, and about the model alone."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leafsum.analysis.results import Explained, Histogram, Importance
+from leafsum.model.forest import Floats, Forest
+
+_BINS = 50  # at most, give or take one for rounding the edges
+
+
+def importances(forest: Forest) -> dict[Importance, NDArray[np.float64]]:
+    """What `Booster.get_score` returns, for the trees in use."""
+    splits = forest.left >= 0
+    weight, gain, cover = (
+        np.bincount(forest.feature[splits], each[splits], len(forest.features)).astype(np.float64)
+        for each in (splits, forest.gain, forest.cover)
+    )
+    return {
+        "weight": weight,
+        "gain": gain / np.maximum(weight, 1),
+        "cover": cover / np.maximum(weight, 1),
+        "total_gain": gain,
+        "total_cover": cover,
+    }
+
+
+class Totals:
+    def __init__(self, forest: Forest) -> None:
+        self._forest = forest
+        self._rows = 0
+        self._absolute = np.zeros((forest.outputs, len(forest.features)))
+        self._leaf_rows = np.zeros(len(forest.left), np.int64)
+        self._least, self._most = np.array(np.inf), np.array(-np.inf)
+        self._lowest = self._highest = np.full(len(forest.features), np.nan)
+
+    def add(self, explained: Explained) -> None:
+        self._rows += len(explained.margin)
+        self._absolute += np.abs(explained.contributions).sum(axis=0, dtype=np.float64)[:, :-1]
+        for offset, leaves in zip(self._forest.offsets, explained.leaves.T, strict=False):
+            counts = np.bincount(leaves)
+            self._leaf_rows[offset : offset + len(counts)] += counts
+        prediction = np.nan_to_num(explained.prediction)
+        self._least = np.minimum(self._least, prediction.min(axis=0))
+        self._most = np.maximum(self._most, prediction.max(axis=0))
+        self._lowest = np.fmin(self._lowest, np.fmin.reduce(explained.batch.values))
+        self._highest = np.fmax(self._highest, np.fmax.reduce(explained.batch.values))
+
+    def mean_contributions(self) -> NDArray[np.float64]:
+        return self._absolute / self._rows
+
+    def node_rows(self) -> NDArray[np.int64]:
+        forest, rows = self._forest, self._leaf_rows.copy()
+        for depth in reversed(range(forest.depth.max(initial=0))):
+            splits = np.flatnonzero((forest.depth == depth) & (forest.left >= 0))
+            rows[splits] = rows[forest.left[splits]] + rows[forest.right[splits]]
+        return rows
+
+    def out_of_range(self) -> tuple[str, ...]:
+        """A sign of other units than in training, as when a pipeline scaled the rows."""
+        forest = self._forest
+        splits = forest.left >= 0
+        first, last = np.full((2, len(forest.features)), np.nan)
+        np.fmin.at(first, forest.feature[splits], forest.threshold[splits])
+        np.fmax.at(last, forest.feature[splits], forest.threshold[splits])
+        # One threshold says little about a feature's range. Categories have only the one, 0.
+        varied = (first < last) & (self._lowest < self._highest)
+        beyond = (self._highest < first) | (self._lowest > last)
+        return tuple(forest.features[at].name for at in np.flatnonzero(varied & beyond))
+
+    def empty_histograms(self) -> tuple[Histogram, ...]:
+        """Bins that span the predictions seen, for `count_into` to fill."""
+        forest = self._forest
+        if forest.link in ("argmax", "step"):
+            classes = forest.outputs if forest.link == "argmax" else 2
+            edges = [np.arange(-0.5, classes, dtype=np.float64)] * len(self._least)
+        else:
+            spans = zip(self._least.tolist(), self._most.tolist(), strict=True)
+            edges = [_round_edges(least, most) for least, most in spans]
+        return tuple(Histogram(each, np.zeros(len(each) - 1, np.int64)) for each in edges)
+
+
+def count_into(histograms: tuple[Histogram, ...], prediction: Floats, rows: NDArray) -> None:
+    """Add predictions, each of which stands for so many rows."""
+    for histogram, column in zip(histograms, prediction.T, strict=True):
+        bins = histogram.edges[1:-1].searchsorted(column, "right")
+        histogram.counts[:] += np.bincount(bins, rows, len(histogram.counts)).astype(np.int64)
+
+
+def _round_edges(least: float, most: float) -> NDArray[np.float64]:
+    """Edges at multiples of 1, 2 or 5 times a power of ten, so that none is a row's own number."""
+    finest = ((most - least) or abs(most) or 1) / _BINS
+    power = int(np.floor(np.log10(finest)))
+    digit = next(digit for digit in (1, 2, 5, 10) if digit * 10.0**power >= finest)
+    step = digit * 10.0**power
+    first = int(np.floor(least / step))
+    last = max(int(np.ceil(most / step)), first + 1)
+    # Read as decimals, since 3 * 0.1 is not 0.3.
+    return np.array([float(f"{index * digit}e{power}") for index in range(first, last + 1)])

@@ -1,0 +1,1 @@
+"""The published site: train, render, publish, and the kit."""

@@ -1,0 +1,187 @@
+"""Builds the course: train, export, render, publish."""
+
+import json
+import logging
+import shutil
+import tomllib
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from leafsum.course.publish.links import check_links
+from leafsum.course.publish.site import publish_edition, publish_entrance
+from leafsum.course.render.lessons import render_lesson, render_notebook
+from leafsum.course.render.page import Edition, Page, Section
+from leafsum.course.render.prose import render_page
+from leafsum.course.render.twins import check_twins
+from leafsum.course.train.run import Run, run_lesson
+from leafsum.errors import BuildError
+from leafsum.export.run import Export, export
+from leafsum.export.study import Study
+from leafsum.report.build import build_report
+from leafsum.resources import DOCS, LANGUAGES, TEMPLATES, shown
+from leafsum.text.locale import Locale, load_locales
+lazy from leafsum.course.kit.build import build_kit
+lazy from leafsum.course.kit.tools import demand_tools
+
+log = logging.getLogger("leafsum")
+
+_SHARED_INPUTS = (DOCS / "walkthrough" / "walkthrough.json",)
+_EXAMPLE = "penguins"  # the study that the example report explains
+
+
+class Course:
+    """Keeps a folder up to date. A second `update` redoes only what an edit has touched."""
+
+    def __init__(self, site: Path, only: Sequence[str] = (), kit: bool = False) -> None:
+        self.site = site
+        self.only = only
+        self.kit = kit
+        self._made: dict[Hashable, tuple[object, Any]] = {}
+
+    def update(self) -> list[Edition]:
+        if self.kit:
+            demand_tools()
+        contents = self._contents()
+        names = [name for section in contents.values() for name in section]
+        runs = {name: self._train(name) for name in names if (DOCS / name).is_dir()}
+        studies = _distinct_studies(runs.values())
+        exports = self._export(studies)
+        locales = load_locales()
+        templates = _read(TEMPLATES.rglob("*"))
+        benchmarks = json.loads((DOCS / "benchmarks.json").read_text("utf-8"))  # from `make bench`
+        pages = {
+            name: self._render(
+                name, locales.values(), runs.get(name), exports, benchmarks, templates
+            )
+            for name in names
+        }
+        editions = [_edition(locale, contents, pages) for locale in locales.values()]
+        for edition in editions:
+            self._publish(edition)
+        publish_entrance(list(locales.values()), "leafsum", self.site)
+        if _EXAMPLE in studies:
+            self._example(studies[_EXAMPLE], templates)
+        if self.kit:
+            build_kit(self.site, editions)
+        if not self.only:
+            check_links(self.site, editions)
+        return editions
+
+    def _contents(self) -> dict[str, list[str]]:
+        """Menu section -> the pages in it."""
+        if self.only:
+            return {"home": list(self.only)}
+        contents = tomllib.loads((DOCS / "contents.toml").read_text("utf-8"))
+        listed = [name for section in contents.values() for name in section]
+        sources = {_source(name, language) for name in listed for language in LANGUAGES}
+        if strays := sorted(set(DOCS.glob("*/**/*.md")) - sources):
+            raise BuildError(f"{shown(strays[0])} is in no menu. List it in docs/contents.toml.")
+        return contents
+
+    def _train(self, name: str) -> Run:
+        def make() -> Run:
+            log.info("Running %s", name)
+            return run_lesson(DOCS / name, _SHARED_INPUTS)
+
+        return self._once(
+            ("run", name), _read([*(DOCS / name).glob("*.py"), *_SHARED_INPUTS]), make
+        )
+
+    def _export(self, studies: dict[str, Study]) -> dict[str, Export]:
+        def make() -> dict[str, Export]:
+            log.info("Exporting and checking %d models", len(studies))
+            shutil.rmtree(self.site / "data", ignore_errors=True)
+            return {
+                name: export(study.model, study.table, self.site / "data" / name)
+                for name, study in studies.items()
+            }
+
+        return self._once("export", list(studies.values()), make)
+
+    def _render(
+        self,
+        name: str,
+        locales: Iterable[Locale],
+        run: Run | None,
+        exports: dict[str, Export],
+        benchmarks: object,
+        templates: object,
+    ) -> dict[str, Page]:
+        def make(locale: Locale) -> Page:
+            if run is None:
+                source = _source(name, locale.language)
+                values = {"exports": exports, "kit": self.kit, "benchmarks": benchmarks}
+                return render_page(source, f"{name}.md", locale, values)
+            if name.startswith("lessons/"):
+                used = {study.name: exports[study.name].files for study in _studies(run)}
+                return render_lesson(DOCS / name, locale, run, used)
+            return render_notebook(DOCS / name, locale, run)
+
+        pages = {}
+        for locale in locales:
+            source = _source(name, locale.language)
+            inputs = (_read([source]), run, list(map(id, exports.values())), templates)
+            pages[locale.language] = self._once(source, inputs, lambda: make(locale))  # noqa: B023
+        check_twins(list(pages.values()))
+        return pages
+
+    def _publish(self, edition: Edition) -> None:
+        def make() -> None:
+            log.info("Publishing %d pages in %s", len(edition.pages), edition.locale.language)
+            publish_edition(edition, self.site)
+
+        self._once(("publish", edition.locale.language), edition, make)
+
+    def _example(self, study: Study, templates: object) -> None:
+        def make() -> None:
+            log.info("Writing the example report")
+            shutil.rmtree(self.site / "example", ignore_errors=True)
+            build_report(study.model, study.table, self.site / "example")
+
+        self._once("example", (study, templates), make)
+
+    def _once[T](self, step: Hashable, inputs: object, make: Callable[[], T]) -> T:
+        if step not in self._made or self._made[step][0] != inputs:
+            self._made.pop(step, None)
+            self._made[step] = (inputs, make())
+        return self._made[step][1]
+
+
+def _read(files: Iterable[Path]) -> dict[Path, bytes]:
+    return {file: file.read_bytes() for file in files if file.is_file()}
+
+
+def _source(name: str, language: str) -> Path:
+    return (
+        DOCS / name / f"{language}.md" if (DOCS / name).is_dir() else DOCS / language / f"{name}.md"
+    )
+
+
+def _studies(run: Run) -> list[Study]:
+    return [value for value in run.values.values() if isinstance(value, Study)]
+
+
+def _distinct_studies(runs: Iterable[Run]) -> dict[str, Study]:
+    studies: dict[str, Study] = {}
+    for study in (study for run in runs for study in _studies(run)):
+        if studies.setdefault(study.name, study).fingerprint != study.fingerprint:
+            raise BuildError(f"Two different studies are named {study.name!r}. Rename one.")
+    return studies
+
+
+def _edition(
+    locale: Locale, contents: dict[str, list[str]], pages: dict[str, dict[str, Page]]
+) -> Edition:
+    sections, lessons = [], 0
+    for key, names in contents.items():
+        numbered = key != "home" and names[0].startswith("lessons/")
+        sections.append(
+            Section(
+                None if key == "home" else locale.t(f"menu.{key}"),
+                [pages[name][locale.language] for name in names],
+                lessons + 1 if numbered else None,
+            )
+        )
+        lessons += len(names) if numbered else 0
+    return Edition(locale, "leafsum", sections, LANGUAGES, "course")

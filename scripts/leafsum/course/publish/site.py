@@ -1,0 +1,124 @@
+"""One MkDocs build per language, and the page that leads to them."""
+
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import yaml
+from mkdocs.commands.build import build
+from mkdocs.config import load_config
+from mkdocs.exceptions import MkDocsException
+from mkdocs.structure.pages import Page as BuiltPage
+
+from leafsum.course.publish.plugin import Finisher
+from leafsum.course.publish.release import read_release, sitemap
+from leafsum.course.publish.search import finish_index
+from leafsum.course.render.citations import Citation, Release
+from leafsum.course.render.page import Edition
+from leafsum.errors import BuildError
+from leafsum.figures.assets import assets
+from leafsum.model.referee import xgboost_version
+from leafsum.resources import ROOT, TEMPLATES
+from leafsum.text.locale import Locale
+
+_CONFIG = ROOT / "mkdocs.yml"
+
+
+def publish_edition(edition: Edition, site: Path) -> None:
+    """Builds site/LANGUAGE."""
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
+    folder = site / edition.locale.language
+    base = yaml.safe_load(_CONFIG.read_text("utf-8"))
+    release = read_release(base) if edition.kind == "course" else None
+    settings = _settings(base, edition, release)
+    files = assets(edition.locale, edition.kind)
+    for page in edition.pages:
+        files |= page.files
+    with tempfile.TemporaryDirectory() as sources:
+        _write(Path(sources), {page.path: page.text.encode() for page in edition.pages})
+        try:
+            config = load_config(str(_CONFIG), docs_dir=sources, site_dir=str(folder), **settings)
+            config.theme.static_templates.clear()  # its 404 page and sitemap know one language
+            config.plugins["leafsum"] = Finisher(edition)
+            build(config)
+        except MkDocsException as error:
+            raise BuildError(
+                f"MkDocs could not build {edition.locale.language}: {error}"
+            ) from error
+    _write(folder, files)
+    finish_index(folder)
+    if release and release.address:
+        _write(site, {"sitemap.xml": sitemap(release, edition).encode()})
+
+
+def publish_entrance(locales: Sequence[Locale], name: str, site: Path) -> None:
+    text = locales[0].html("page/entrance.html", locales=locales, name=name)
+    _write(site, {"index.html": text.encode()})
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content)
+
+
+def _settings(base: dict[str, Any], edition: Edition, release: Release | None) -> dict[str, Any]:
+    """What differs from mkdocs.yml for this language and kind of site."""
+    locale = edition.locale
+    theme = base["theme"] | {"language": locale.language, "custom_dir": str(TEMPLATES / "theme")}
+    for palette in theme["palette"]:
+        palette["toggle"]["name"] = locale.t(palette["toggle"]["name"])
+    # Importing mkdocs-jupyter is slow, and reports have no notebook.
+    has_notebook = any(page.path.endswith(".ipynb") for page in edition.pages)
+    plugins = {
+        name: options
+        for name, options in base["plugins"].items()
+        if has_notebook or name != "mkdocs-jupyter"
+    }
+    # Nor have they any code to highlight.
+    extensions = [
+        each
+        for each in base["markdown_extensions"]
+        if edition.kind == "course" or not str(each).startswith("pymdownx.")
+    ]
+    others = [language for language in edition.languages if language != locale.language]
+    extra = {
+        "alternate": bool(others),  # not a list, for which Material would fetch sitemaps
+        "others": others,
+        "t": locale.t,
+        "kind": edition.kind,
+        "cite": release and _citer(release, edition),
+        "versions": {"leafsum": version("leafsum"), "xgboost": xgboost_version()},
+    }
+    return {
+        "site_name": edition.name,
+        "site_author": release.author if release else "",
+        "site_url": "",  # MkDocs would take it for this language's own folder
+        "nav": _menu(edition),
+        "theme": theme,
+        "plugins": plugins,
+        "markdown_extensions": extensions,
+        "hooks": [],
+        "extra": base["extra"] | extra,
+    }
+
+
+def _citer(release: Release, edition: Edition) -> Callable[[BuiltPage], Citation]:
+    titles = {page.path: page.title for page in edition.pages}  # the menu's may be numbered
+    language = edition.locale.language
+    return lambda page: Citation(release, language, page.file.dest_uri, titles[page.file.src_uri])
+
+
+def _menu(edition: Edition) -> list[Any]:
+    menu: list[Any] = []
+    for section in edition.sections:
+        first = section.first_number
+        entries = [
+            {page.title if first is None else f"{first + index}. {page.title}": page.path}
+            for index, page in enumerate(section.pages)
+        ]
+        menu += [{section.title: entries}] if section.title else entries
+    return menu

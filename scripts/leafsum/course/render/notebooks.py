@@ -1,0 +1,80 @@
+"""A lesson's page as a Jupyter notebook: the same prose, code, output and pictures."""
+
+import base64
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from leafsum.course.render.blocks import CELL
+from leafsum.course.render.page import SLOT, Page
+from leafsum.course.train.cells import Cell
+from leafsum.figures.assets import chart_styles
+
+_SITE_ONLY = (
+    (r'(?s)<div class="web-only".*?</div>', ""),
+    (r"(?m) *\{#[\w-]+\} *$", ""),
+    (r"\[([^\]]+)\]\((?!https?:)[^)\s]+\)", r"\1"),  # a notebook travels without the site
+    (r'<(\w) class="number"[^>]*>(.*?)</\1>', r"**\2**"),
+    (r"</?(?:div|figure|figcaption)\b[^>]*>", ""),
+    (r"<details[^>]*>\s*", "<details>"),
+    (r"\n{3,}", "\n\n"),
+)
+
+
+def notebook(page: Page, cells: Mapping[str, Cell]) -> str:
+    parts = CELL.split(page.text)
+    made = []
+    for index, part in enumerate(parts):
+        if index % 2:
+            made.append({"id": part, **_code(cells[part], (index + 1) // 2)})
+        elif part.strip():
+            made.append({"id": f"text-{index // 2}", **_prose(part, page)})
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    document = {"cells": made, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
+
+
+def _code(cell: Cell, count: int) -> dict[str, Any]:
+    printed = {"output_type": "stream", "name": "stdout", "text": cell.output}
+    return {
+        "cell_type": "code",
+        "execution_count": count,
+        "metadata": {},
+        "outputs": [printed] if cell.output else [],
+        "source": cell.code,
+    }
+
+
+def _prose(text: str, page: Page) -> dict[str, Any]:
+    attachments = {}
+
+    def fill(slot: re.Match[str]) -> str:
+        fragment = page.fragments[int(slot[1])]
+        shown = [fragment.plain]
+        for index, picture in enumerate(fragment.pictures):
+            name = f"figure-{slot[1]}-{index}.svg"
+            encoded = base64.b64encode(_standalone(picture).encode()).decode()
+            attachments[name] = {"image/svg+xml": encoded}
+            shown.append(f"![{name}](attachment:{name})")
+        return "\n\n".join(shown).strip()
+
+    for pattern, replacement in _SITE_ONLY:
+        text = re.sub(pattern, replacement, text)
+    source = SLOT.sub(fill, text).strip()
+    attached = {"attachments": attachments} if attachments else {}
+    return {"cell_type": "markdown", "metadata": {}, "source": source, **attached}
+
+
+def _standalone(picture: str) -> str:
+    """Outside the page, a chart must bring its own size, colours and paper."""
+    tag, body = picture.split(">", 1)
+    tag = re.sub(r' (?:xmlns|width|height|style)="[^"]*"', "", tag)
+    width = re.findall(r'viewBox="\S+ \S+ (\S+)', tag)[0]
+    return (
+        f'{tag} xmlns="http://www.w3.org/2000/svg" width="{width}" style="background:white">'
+        f"<style><![CDATA[{chart_styles()}]]></style>{body}"
+    )

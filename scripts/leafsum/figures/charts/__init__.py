@@ -1,0 +1,1 @@
+"""Static charts and tables, one to a module."""

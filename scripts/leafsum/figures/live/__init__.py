@@ -1,0 +1,1 @@
+"""What each live figure is given, one to a module."""

@@ -1,0 +1,125 @@
+"""A model's values and tests in words, and text fitted to a width.
+
+templates/scripts/views/phrases.js says the same in the browser.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leafsum.errors import BuildError
+from leafsum.model.forest import Forest
+from leafsum.text.locale import Locale
+from leafsum.text.numbers import exact, num
+
+
+def short(value: float, digits: int) -> str:
+    """So many significant digits, but every digit before the point."""
+    size = abs(float(value))
+    if not 1e-5 <= size < 1e12:
+        return exact(float(f"{value:.{digits}g}"))
+    text = num(value, max(0, digits - 1 - math.floor(math.log10(size))))
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def text_width(text: str) -> float:
+    """An estimate for 13-unit text, since the reader's font is unknown."""
+    return sum(map(_sign_width, text))
+
+
+def _sign_width(sign: str) -> int:
+    if sign >= "\u2e80" or sign in "%@MWmw":
+        return 13
+    return 4 if sign in " .,:()fijlrt" else 9 if "A" <= sign <= "Z" else 8
+
+
+def clip(text: str, width: float) -> str:
+    if text_width(text) <= width:
+        return text
+    kept = text[: int(width / 4)]
+    while kept and text_width(kept) + 10 > width:
+        kept = kept[:-1]
+    return f"{kept}…"
+
+
+def wrap(pieces: Sequence[str], joint: str, width: float) -> list[str]:
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and text_width(lines[-1] + joint + piece) <= width:
+            lines[-1] += joint + piece
+        else:
+            lines.append(piece)
+    return lines
+
+
+@dataclass(frozen=True)
+class Phrases:
+    locale: Locale
+    forest: Forest
+    labels: Sequence[str] | None = None
+    output_labels: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        wanted = len(self.forest.features), self.forest.outputs
+        if (len(self.names), len(self.outputs)) != wanted:
+            raise BuildError("Give {} labels= and {} outputs=, or neither.".format(*wanted))
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self.forest.names if self.labels is None else self.labels)
+
+    @cached_property
+    def outputs(self) -> list[str]:
+        if self.output_labels is not None:
+            return list(self.output_labels)
+        key = "phrases.class" if self.forest.link in ("softmax", "argmax") else "phrases.output"
+        return [self.locale.t(key, number=number) for number in range(self.forest.outputs)]
+
+    @cached_property
+    def decimals(self) -> int:
+        """For margins. It depends on the model alone, so that columns hold still during an edit."""
+        largest = np.maximum.reduceat(np.abs(self.forest.value), self.forest.offsets[:-1])
+        spread = math.hypot(*largest) / math.sqrt(self.forest.outputs)
+        # Beside a large intercept, float32 has no digits left for tiny leaves.
+        typical = max(spread, float(np.abs(self.forest.intercept).max()) / 100) or 1
+        return min(max(0, 3 - math.floor(math.log10(typical))), 12)
+
+    @property
+    def settings(self) -> dict[str, object]:
+        """What `Leafsum.Phrases` needs besides the model."""
+        return {"names": self.names, "outputs": self.outputs, "decimals": self.decimals}
+
+    def value(self, feature: int, value: float) -> str:
+        if math.isnan(value):
+            return self.locale.t("phrases.missing")
+        categories = self.forest.features[feature].categories or ()
+        return categories[int(value)] if 0 <= value < len(categories) else exact(value)
+
+    def test(self, node: int, holds: bool = True) -> str:
+        """What follows the feature's name. It holds on the left, or for categories on the right."""
+        forest = self.forest
+        if node not in forest.category_sets:
+            return f"{'<' if holds else '≥'} {exact(forest.threshold[node])}"
+        listed = (self.value(forest.feature[node], code) for code in forest.category_sets[node])
+        return f"{'∈' if holds else '∉'} {{{', '.join(listed)}}}"
+
+    def holds(self, node: int, child: int) -> bool:
+        return bool(child == self.forest.left[node]) != (node in self.forest.category_sets)
+
+    def prediction(self, prediction: NDArray[np.floating], output: int) -> str:
+        link = self.forest.link
+        if link == "argmax":
+            return self.outputs[int(prediction[0])]
+        value = float(prediction[output])
+        if link in ("identity", "sorted"):
+            return num(value, self.decimals)
+        if math.isinf(value):
+            return "∞"
+        if 0.1 <= value <= 0.9999:
+            return num(value, 4)
+        # Rounding must not turn a high probability into a certainty.
+        return exact(value) if 0.9999 < value < 1 else short(value, 4)

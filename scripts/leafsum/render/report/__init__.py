@@ -1,1 +1,0 @@
-"""Turns an Export into a report's pages."""

@@ -1,0 +1,1 @@
+"""Labels and numbers, as each language writes them."""
