@@ -57,7 +57,8 @@ $(VENV)/.test: $(VENV)/.kit
 
 # If no browser can be had, what needs one says so.
 $(VENV)/.browser: | $(VENV)/.kit
-	-{ command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium; } && touch $@
+	-{ command -v chromium-headless-shell || command -v chromium || command -v chromium-browser || \
+		$(BIN)/playwright install chromium; } && touch $@
 
 # The alternatives pin other versions, so they get an environment of their own.
 .venv-bench/.ready: tests/benchmarks/requirements.txt | $(VENV)/.test

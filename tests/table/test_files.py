@@ -91,9 +91,11 @@ def test_files_are_read_without_importing_pandas(tmp_path):
     script = """
 import sys, pathlib, types
 from leafsum.model.forest import Feature
+from leafsum.model.task import TASKS
 from leafsum.table.files import TableOptions, read_file
 features = Feature("a"), Feature("c", True, ("x",))
-forest = types.SimpleNamespace(features=features, names="ac", named=True, objective="", outputs=1)
+task = TASKS["reg:squarederror"]
+forest = types.SimpleNamespace(features=features, names="ac", named=True, task=task, outputs=1)
 for path in pathlib.Path().iterdir():
     print(next(read_file(path, forest, TableOptions(id="key")).batches(1)).values.tolist())
 print("pandas" in sys.modules)

@@ -11,6 +11,8 @@ lazy from playwright.sync_api import Browser, Error, sync_playwright
 from leafsum.errors import BuildError
 
 _LIBRARIES = ("playwright", "pptx", "pypdf", "mike")
+# The headless shell opens a page in half the time.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 _NO_BROWSER = """Chromium is needed, and it did not start. Get it in one of these ways:
   macOS, Windows  {python} -m playwright install chromium
@@ -37,7 +39,7 @@ _DRAWS_CHINESE = """() => new Set([..."叶阈预"].map((character) => {
 def chromium() -> Iterator[Browser]:
     """The one on the PATH, or else Playwright's own."""
     with sync_playwright() as playwright:
-        found = shutil.which("chromium") or shutil.which("chromium-browser")
+        found = next(filter(None, map(shutil.which, _PROGRAMS)), None)
         try:
             # Hinting fits letters to a screen's pixels, and spaces them unevenly on paper.
             browser = playwright.chromium.launch(
