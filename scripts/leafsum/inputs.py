@@ -1,8 +1,9 @@
 """What a user hands to `explain`, as files or as objects, read into a Model and a Table."""
 
+import csv
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
@@ -17,6 +18,7 @@ from leafsum.model.model import Model
 from leafsum.model.source import read_source
 from leafsum.table.batch import Table
 from leafsum.table.options import TableOptions
+from leafsum.table.spelling import listed
 lazy from leafsum.table.files import read_file
 lazy from leafsum.table.objects import frame_categories, read_object
 
@@ -34,7 +36,14 @@ def open_model(source: Any, X: Any, rounds: Rounds, categories: Any, missing: An
 
 
 def open_table(
-    model: Model, X: Any, y: Any, target: Any, id: Any, base_margin: Any, encoding: str | None
+    model: Model,
+    X: Any,
+    y: Any,
+    target: Any,
+    id: Any,
+    base_margin: Any,
+    encoding: str | None,
+    classes: Any = None,
 ) -> tuple[Table, TableOptions]:
     if isinstance(y, str):
         raise InputError(f"y takes the targets themselves. To name a column, use target={y!r}.")
@@ -46,7 +55,7 @@ def open_table(
         base_margin=_columns(base_margin),
         missing=model.missing,
         encoding=encoding,
-        classes=_classes(model, y),
+        classes=_classes(model, y) if classes is None else _given_classes(model, classes),
     )
     ids = id if options.id is None else None
     margins = None if options.base_margin else base_margin
@@ -73,6 +82,24 @@ def _columns(value: Any) -> tuple[str, ...]:
     """The column names that `value` gives: none, if it holds anything else."""
     names = value if isinstance(value, list | tuple) else [value]
     return tuple(names) if all(isinstance(name, str) for name in names) else ()
+
+
+def _given_classes(model: Model, classes: Any) -> tuple[str, ...]:
+    """Names in code order: a sequence, or one text with commas between them."""
+    if isinstance(classes, str):
+        classes = next(csv.reader([classes.replace("，", ",")], skipinitialspace=True))
+    if isinstance(classes, Set) or not isinstance(classes, Iterable):
+        raise InputError(f"classes takes a list of names in code order, and not {classes!r}.")
+    names = tuple(str(name).strip() for name in classes)
+    count = model.forest.task.classes(model.forest.outputs)
+    if not count:
+        raise InputError(f"A {model.forest.objective} model has no classes. Leave out --classes.")
+    if len(names) != count or len(set(names) - {""}) != count:
+        raise InputError(
+            f"The model has {count} classes, but --classes gives {listed(names) or 'none'}. "
+            "Name each class once, in the order of their codes, with commas between them."
+        )
+    return names
 
 
 def _classes(model: Model, y: Any) -> tuple[str, ...] | None:
