@@ -65,7 +65,7 @@ def model_payload(forest: Forest) -> Payload:
     split = forest.left >= 0
     # Shapley's weights are an integral of a polynomial, with one factor for each other feature on
     # a path. This many Gauss-Legendre points give it exactly.
-    longest = min(int(forest.depth.max(initial=0)), len(forest.features))
+    longest = min(int(forest.depth.max(initial=0)), int(forest.player.max(initial=0)) + 1)
     points, weights = np.polynomial.legendre.leggauss(longest // 2 + 1)
     return payload(
         "model",
@@ -80,6 +80,7 @@ def model_payload(forest: Forest) -> Payload:
         toLeft=np.where(split, forest.left - position, 0),
         toRight=np.where(split, forest.right - position, 0),
         feature=forest.feature,
+        derived=forest.derived,
         number=np.where(split, forest.threshold, forest.value),
         defaultLeft=forest.default_left,
         categorySets={int(node): codes.tolist() for node, codes in forest.category_sets.items()},

@@ -47,6 +47,16 @@ class Forest:
     value: Floats  # (nodes,) leaf value, eta included, DART's weight not; 0 unless a leaf
     cover: Floats  # (nodes,) sum of the training rows' hessians
     gain: Floats  # (nodes,) 0 unless a split
+    # (nodes,) the column that XGBoost itself tests, if a pipeline derives it from `feature`
+    derived: Ints | None = None
+
+    @property
+    def player(self) -> Ints:
+        """(nodes,) who plays in Shapley's game at each split. The credit goes to `feature`.
+
+        So a one-hot encoded feature gets the sum of its columns' `pred_contribs`.
+        """
+        return self.feature if self.derived is None else self.derived
 
     @property
     def task(self) -> Task:

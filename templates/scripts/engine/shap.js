@@ -13,8 +13,11 @@
     const width = model.features.length;
     const size = points.length;
     const result = new Float64Array(width + 1);
-    const follows = new Float64Array(width).fill(1);
-    const share = new Float64Array(width).fill(1);
+    // Behind a pipeline, the model's own columns play, and their features get the credit.
+    const player = model.derived ?? feature;
+    const players = model.derived?.reduce((most, each) => Math.max(most, each + 1), 0) ?? width;
+    const follows = new Float64Array(players).fill(1);
+    const share = new Float64Array(players).fill(1);
     // For each depth and point: the chance of arriving, and the leaves below weighted by theirs.
     const chances = [new Float64Array(size).fill(1)];
     const sums = [new Float64Array(size)];
@@ -28,7 +31,7 @@
       }
       const next = (chances[depth + 1] ??= new Float64Array(size));
       const below = (sums[depth + 1] ??= new Float64Array(size));
-      const tested = feature[node];
+      const tested = player[node];
       const followed = follows[tested];
       const shared = share[tested];
       const taken = Leafsum.goesLeft(model, node, values) ? left[node] : right[node];
@@ -51,7 +54,7 @@
           const slope =
             (one - zero) / (zero + t * (one - zero)) -
             (followed - shared) / (shared + t * (followed - shared));
-          result[tested] += weights[k] * below[k] * slope;
+          result[feature[node]] += weights[k] * below[k] * slope;
           sum[k] += below[k];
         }
       }

@@ -49,12 +49,12 @@ class Paths:
         self.mean = np.bincount(forest.tree_output[self.tree], reached * self.value, forest.outputs)
 
     def _previous(self, splits: Indices) -> Indices:
-        feature = self.forest.feature
-        previous = np.full(len(feature), -1)
+        player = self.forest.player
+        previous = np.full(len(player), -1)
         edge = splits
         while len(splits):
             above = self.parent[edge]
-            found = (above >= 0) & (feature[above] == feature[splits])
+            found = (above >= 0) & (player[above] == player[splits])
             previous[splits[found]] = edge[found]
             searching = (above >= 0) & ~found
             splits, edge = splits[searching], above[searching]
