@@ -36,5 +36,6 @@ summed_sigmoids = (1 / (1 + np.exp(-steps[1]))).sum()
 after_ten = booster.predict(test, iteration_range=(0, 10))[1]
 assert np.isclose(after_ten, 1 / (1 + np.exp(-running[1, 10])))
 rounds_to_75 = int(np.argmax(running[1] >= np.log(3)))
-assert 0 < rounds_to_75 < forest.trees
+rounds_to_margin_75 = int(np.argmax(running[1] >= 0.75))
+assert 0 < rounds_to_margin_75 < rounds_to_75 < forest.trees
 assert margin[0] < 0 < margin[1]

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from leafsum.course.render.prose import render_page
 from leafsum.course.render.twins import check_twins
 from leafsum.errors import BuildError
 from leafsum.figures.charts import bars
@@ -13,15 +12,6 @@ from leafsum.text.locale import load_locales
 from leafsum.text.numbers import exact, num, sci, signed
 
 ENGLISH = load_locales()["en"]
-
-
-@pytest.fixture
-def render(tmp_path):
-    def run(body, name="page.md", **values):
-        (tmp_path / name).write_text(f"# Title {{#top}}\n\n{body}\n", "utf-8")
-        return render_page(tmp_path / name, name, ENGLISH, values)
-
-    return run
 
 
 def test_any_text_stays_text_in_markdown(render):

@@ -1,4 +1,4 @@
-"""The building blocks that a page's Markdown calls: cells, figures, tables, formulas, exercises."""
+"""The building blocks that a page's Markdown calls: cells, figures, tables and formulas."""
 
 import posixpath
 import re
@@ -55,7 +55,7 @@ class Blocks:
         self._counts: Counter[str] = Counter()
 
     def functions(self) -> dict[str, Any]:
-        names = "cell figure table grid formula ref embed short_answer exercise solution"
+        names = "cell figure table grid formula ref embed short_answer"
         return {
             **{name: getattr(self, name) for name in names.split()},
             "draw": Figures(self.locale),
@@ -65,10 +65,7 @@ class Blocks:
 
     def note(self, number: str) -> None:
         """Records that the line which the template has reached shows this."""
-        for frame, line in traceback.walk_stack(sys._getframe()):
-            if template := frame.f_globals.get("__jinja_template__"):
-                self.numbers.setdefault(number, template.get_corresponding_lineno(line))
-                return
+        self.numbers.setdefault(number, template_line())
 
     def cell(self, name: str) -> Markup:
         """A cell of the lesson's code, with what it printed."""
@@ -87,32 +84,32 @@ class Blocks:
             "page/drawing.html", drawing=drawing, alt=alt, data=[list(drawing.header), *rows]
         )
         pictures = tuple(re.findall(r'(?s)<svg class="chart\b.*?</svg>', drawing.html))
-        slot = self._slot(Fragment(html, "" if pictures else str(escape(alt)), pictures))
-        anchor = self._number("figure", f"fig-{name}")
-        return _wrap(f'figure class="figure" id="{anchor}"', slot, self._caption(anchor, caller()))
+        slot = self.slot(Fragment(html, "" if pictures else str(escape(alt)), pictures))
+        anchor = self.number("figure", f"fig-{name}")
+        return wrap(f'figure class="figure" id="{anchor}"', slot, self._caption(anchor, caller()))
 
     def table(self, name: str, *, caller: Caller) -> Markup:
         """The body is the caption, a blank line, and a Markdown table or a `grid`."""
         caption, _, body = caller().strip().partition("\n\n")
         if not body:
             raise BuildError(f"Table {name!r} needs a caption, a blank line, then the table.")
-        anchor = self._number("table", f"table-{name}")
+        anchor = self.number("table", f"table-{name}")
         label = escape(self.names[anchor])
-        frame = _wrap(f'div class="scroll" tabindex="0" role="group" aria-label="{label}"', body)
-        return _wrap(f'figure class="table" id="{anchor}"', self._caption(anchor, caption), frame)
+        frame = wrap(f'div class="scroll" tabindex="0" role="group" aria-label="{label}"', body)
+        return wrap(f'figure class="table" id="{anchor}"', self._caption(anchor, caption), frame)
 
     def grid(self, header: Iterable[object], rows: Iterable[Iterable[object]]) -> Markup:
         """A table of numbers too large to write out in Markdown."""
         html = self.locale.html("page/grid.html", header=header, rows=rows)
-        return self._slot(Fragment(html, html))
+        return self.slot(Fragment(html, html))
 
     def formula(self, name: str, tex: str, *, alt: str) -> Markup:
-        anchor = self._number("formula", f"eq-{name}")
+        anchor = self.number("formula", f"eq-{name}")
         html = self.locale.html(
             "page/formula.html", svg=formula_svg(tex), alt=alt, number=self._counts["formula"]
         )
-        slot = self._slot(Fragment(html, rf"$${tex} \tag{{{self._counts['formula']}}}$$"))
-        return _wrap(f'div class="formula" id="{anchor}"', slot)
+        slot = self.slot(Fragment(html, rf"$${tex} \tag{{{self._counts['formula']}}}$$"))
+        return wrap(f'div class="formula" id="{anchor}"', slot)
 
     def ref(self, anchor: str) -> Markup:
         """A link such as "Figure 2". It may point ahead, so it is filled in afterwards."""
@@ -120,21 +117,12 @@ class Blocks:
 
     def embed(self, drawing: Drawing) -> Markup:
         """A drawing with no number or caption, such as a control."""
-        return self._slot(Fragment(self._load(drawing.scripts) + drawing.html))
+        return self.slot(Fragment(self._load(drawing.scripts) + drawing.html))
 
     def short_answer(self, *, caller: Caller) -> Markup:
-        return _wrap('div class="short-answer"', caller())
+        return wrap('div class="short-answer"', caller())
 
-    def exercise(self, *, caller: Caller) -> Markup:
-        anchor = self._number("exercise", f"exercise-{self._counts['exercise'] + 1}")
-        lead = f'<b class="number">{self.names[anchor]}</b> '
-        return _wrap(f'div class="exercise" id="{anchor}"', lead + caller().strip())
-
-    def solution(self, *, caller: Caller) -> Markup:
-        summary = f"<summary>{self.locale.t('page.solution')}</summary>"
-        return _wrap('details class="solution"', summary, caller())
-
-    def _number(self, kind: str, anchor: str) -> str:
+    def number(self, kind: str, anchor: str) -> str:
         self._counts[kind] += 1
         self.names[anchor] = self.locale.t(f"page.{kind}", number=self._counts[kind])
         return anchor
@@ -145,7 +133,7 @@ class Blocks:
         lead = f'<a class="number" href="#{anchor}">{self.names[anchor]}</a>'
         return f'<figcaption markdown="span">{lead} {text.strip()}</figcaption>'
 
-    def _slot(self, fragment: Fragment) -> Markup:
+    def slot(self, fragment: Fragment) -> Markup:
         self.fragments.append(fragment)
         return Markup(f"\n<!--fragment:{len(self.fragments) - 1}-->\n")
 
@@ -159,7 +147,16 @@ class Blocks:
         return tags
 
 
-def _wrap(tag: str, *parts: str) -> Markup:
+def template_line() -> int:
+    """The line that the running template has reached."""
+    return next(
+        template.get_corresponding_lineno(line)
+        for frame, line in traceback.walk_stack(sys._getframe())
+        if (template := frame.f_globals.get("__jinja_template__"))
+    )
+
+
+def wrap(tag: str, *parts: str) -> Markup:
     body = "\n\n".join(str(part).strip() for part in parts)
     return Markup(f'\n<{tag} markdown="1">\n\n{body}\n\n</{tag.split()[0]}>\n\n')
 

@@ -13,6 +13,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from leafsum.course.render.blocks import CELL, REFERENCE, Blocks
+from leafsum.course.render.exercises import Exercises
 from leafsum.course.render.page import Page
 from leafsum.course.train.cells import Cell
 from leafsum.errors import BuildError, blame
@@ -75,11 +76,15 @@ def render_page(
     written = source.read_text("utf-8")
     _demand_anchors(source, written)
     blocks = Blocks(path, locale, cells or {})
+    exercises = Exercises(blocks)
     environment = _environment()
     with blame(source):
         code = environment.compile(written, source.name, str(source))
         template = jinja2.Template.from_code(environment, code, environment.make_globals(None))
-        text = template.render({**values, **blocks.functions(), "_blocks": blocks})
+        text = template.render(
+            values, **blocks.functions(), **exercises.functions(), _blocks=blocks
+        )
+    exercises.demand_solutions(source)
 
     def link(reference: re.Match[str]) -> str:
         anchor = reference[1]
