@@ -11,6 +11,8 @@ import pytest
 
 from leafsum.course.kit.tools import chromium
 from leafsum.errors import BuildError
+from once import built_once
+from watching import watched_page
 
 pytest_plugins = ["exporting"]
 
@@ -34,10 +36,12 @@ def site(leafsum, tmp_path_factory):
     """The whole course. LEAFSUM_TEST_SITE names one that is already built, to save the wait."""
     if built := os.environ.get("LEAFSUM_TEST_SITE"):
         return Path(built).resolve()
-    out = tmp_path_factory.mktemp("course") / "site"
-    done = leafsum("build", "--out", out)
-    assert done.returncode == 0, done.stderr
-    return out
+
+    def build(out):
+        done = leafsum("build", "--out", out)
+        assert done.returncode == 0, done.stderr
+
+    return built_once(tmp_path_factory, "site", build)
 
 
 @pytest.fixture(scope="session")
@@ -57,26 +61,14 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a file or an address. A script error, a 404 or an outside request fails the test."""
-    contexts, faults = [], []
-
-    def guard(route):
-        if route.request.url.startswith("http://127.0.0.1:"):
-            route.continue_()
-        else:
-            faults.append(f"request to {route.request.url}")
-            route.abort()
+    pages, faults = [], []
 
     def open_page(target, suffix="", **settings):
-        contexts.append(browser.new_context(**settings))
-        contexts[-1].route(lambda url: url.startswith(("http:", "https:")), guard)
-        page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
-        page.goto((target.as_uri() if isinstance(target, Path) else target) + suffix)
-        return page
+        pages.append(watched_page(browser, faults, **settings))
+        pages[-1].goto((target.as_uri() if isinstance(target, Path) else target) + suffix)
+        return pages[-1]
 
     yield open_page
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.context.close()
     assert not faults

@@ -4,14 +4,17 @@ import functools
 import re
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from accessibility import Audit
 from leafsum.resources import LANGUAGES
 from pages import PAGES
+from watching import watched_page
 
+DESKTOP = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 800}
 CLIPPED_LABELS = """[...document.querySelectorAll("svg.chart text")].filter((text) => {
   const [own, chart] = [text, text.closest("svg.chart")].map((it) => it.getBoundingClientRect());
@@ -83,19 +86,38 @@ def test_the_index_is_fetched_only_for_a_search(visit, served):
     assert fetched and not [name for name in fetched if "search_index" in name]
 
 
-@pytest.mark.parametrize("name", PAGES)
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_page_fits_a_phone_and_is_accessible(visit, served, language, name):
+@pytest.fixture(scope="module", params=LANGUAGES)
+def reader(request, browser):
+    """One tab for each language, since a new one costs more than a page does."""
     # Each language takes one colour scheme and one width, so that every page meets both.
-    look = {"color_scheme": "dark", "viewport": PHONE} if language == "zh" else {}
-    page = visit(f"{served}/{language}/{name}.html", **look)
+    language, faults = request.param, []
+    size, scheme = (PHONE, "dark") if language == "zh" else (DESKTOP, "light")
+    page = watched_page(browser, faults, color_scheme=scheme, viewport=size)
+    yield SimpleNamespace(page=page, language=language, size=size, faults=faults, audit=Audit(page))
+    page.context.close()
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_fits_a_phone_and_is_accessible(reader, served, name):
+    page = reader.page
+    reader.faults.clear()
+    page.set_viewport_size(reader.size)
+    page.goto(f"{served}/{reader.language}/{name}.html")
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
-    found = Axe().run(page).response["violations"]
-    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in serious] == []
+    assert reader.audit.violations() == []
     assert page.evaluate(CLIPPED_LABELS) == []
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert reader.faults == []
+
+
+def test_the_audit_finds_faults_on_a_later_page(visit, site):
+    page = visit(site / "en/manual/speed.html")
+    audit = Audit(page)
+    assert audit.violations() == []
+    faulty = '<p style="color: #ddd">Pale words</p><button></button>'
+    page.locator("h1").evaluate("(it, html) => it.insertAdjacentHTML('afterend', html)", faulty)
+    assert {rule for rule, _ in audit.violations()} == {"color-contrast", "button-name"}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
