@@ -1,28 +1,38 @@
 # Each target sets up what it needs, inside $(VENV).
-PYTHON ?= python3
+PYTHON ?= $(shell python3.15 -c '' 2>/dev/null && echo python3.15 || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check -c constraints.txt
+IS_NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null
 
-.PHONY: docs serve kit publish test lint bench constraints
+.PHONY: docs serve kit publish addresses manual test lint bench constraints usable-venv node
 
 docs: $(VENV)/.docs
-	@$(BIN)/leafsum build
+	@$(BIN)/leafsum build $(ARGS)
 
+# With exec, no shell stands between make and the server to swallow a signal.
 serve: $(VENV)/.docs
-	@$(BIN)/leafsum serve
+	@exec $(BIN)/leafsum serve $(ARGS)
 
 kit: $(VENV)/.kit $(VENV)/.browser
-	@$(BIN)/leafsum build --kit
+	@$(BIN)/leafsum build --kit $(ARGS)
 
 publish: $(VENV)/.kit $(VENV)/.browser
 	@$(BIN)/leafsum publish $(ARGS)
 
-test: $(VENV)/.test $(VENV)/.browser
-	$(BIN)/pytest $(ARGS)
+# Records the site's pages and anchors. From then on, a test fails if one disappears.
+addresses: $(VENV)/.test
+	@$(BIN)/leafsum build
+	@$(BIN)/python tests/course/test_published.py site
 
-# Needs Node 26, for the JavaScript.
-lint: $(VENV)/.test
+# Refreshes manual/, the plain copies that the READMEs link to.
+manual: $(VENV)/.docs
+	@$(BIN)/python -m leafsum.course.manual
+
+test: $(VENV)/.test $(VENV)/.browser
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup $(ARGS)
+
+lint: node $(VENV)/.test
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -37,8 +47,17 @@ constraints: $(VENV)/.test
 	$(BIN)/uv pip compile pyproject.toml --extra test --universal --python-version 3.15 \
 		--upgrade --no-header --no-annotate --quiet --output-file constraints.txt
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15))' || \
+node:
+	@node -e 'process.exit(parseInt(process.versions.node) < 26 ? 1 : 0)' 2>/dev/null || \
+		{ echo "make lint needs Node 26 or newer, and found $$(node --version 2>/dev/null || echo none)."; exit 1; }
+
+usable-venv:
+	@test ! -e $(VENV)/pyvenv.cfg || $(BIN)/python $(IS_NEW_ENOUGH) || \
+		{ echo "leafsum needs Python 3.15 or newer, but $(VENV) has $$($(BIN)/python --version 2>/dev/null || echo 'no working Python')."; \
+		  echo "Delete it with 'rm -r $(VENV)', and run make again."; exit 1; }
+
+$(BIN)/pip: | usable-venv
+	@$(PYTHON) $(IS_NEW_ENOUGH) || \
 		{ echo "leafsum needs Python 3.15 or newer. Name one: make PYTHON=python3.15"; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 

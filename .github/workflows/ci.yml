@@ -12,18 +12,12 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.12"] # each gets another XGBoost
+    timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: ./.github/actions/setup
-        with:
-          python: ${{ matrix.python }}
       - run: make lint
       - run: make test
 
@@ -35,11 +29,10 @@ jobs:
     concurrency: publish
     permissions:
       contents: write
+      pages: write
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/setup
-        with:
-          python: "3.12"
       - name: Check that the tag names the version
         run: |
           version=$(python -c 'import tomllib; print(tomllib.load(open("pyproject.toml", "rb"))["project"]["version"])')
@@ -51,3 +44,12 @@ jobs:
         env:
           GIT_COMMITTER_NAME: github-actions[bot]
           GIT_COMMITTER_EMAIL: 41898282+github-actions[bot]@users.noreply.github.com
+      # A push made with the workflow's own token starts no Pages build.
+      - name: Ask Pages to deploy the branch
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          if ! gh api --method POST "repos/$GITHUB_REPOSITORY/pages/builds"; then
+            echo "::error::The version is on gh-pages, but not deployed. In Settings > Pages, deploy from that branch."
+            exit 1
+          fi

@@ -1,15 +1,21 @@
 """Replaces an output folder whole or not at all, and only if leafsum made all of it."""
 
-import tempfile
+import logging
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from leafsum.errors import InputError
+from leafsum.export.scratch import NEW, OLD, scratch_beside
+
+log = logging.getLogger("leafsum")
 
 # Lists the files that leafsum wrote, one to a line.
 MARKER = ".leafsum"
 _LITTER = {MARKER, ".DS_Store", "Thumbs.db", "desktop.ini"}
+_CHECKPOINTS = ".ipynb_checkpoints"  # JupyterLab makes one beside any file that it opens
 
 
 @contextmanager
@@ -24,25 +30,40 @@ def replacing(out: Path, inputs: Sequence[Path] = ()) -> Iterator[Path]:
             )
     _demand_ours(out)
     place.parent.mkdir(parents=True, exist_ok=True)
-    # Beside the output, since a rename cannot cross file systems.
-    with tempfile.TemporaryDirectory(prefix=f".{place.name}.", dir=place.parent) as scratch:
-        new, old = Path(scratch, "new"), Path(scratch, "old")
+    with scratch_beside(place) as scratch:
+        new = scratch / NEW
         new.mkdir()
+        if place.exists():
+            shutil.copymode(place, new)  # a folder that was made private stays so
         yield new
         (new / MARKER).write_text("".join(f"{name}\n" for name in _files(new)), "utf-8")
         _demand_ours(out)  # a long build leaves time to save something there
-        try:
-            if place.exists():
-                place.rename(old)
-            new.rename(place)
-        finally:
-            if old.exists() and not place.exists():
-                old.rename(place)
+        if place.exists():
+            _keep_notebook_work(place, new)
+            place.rename(scratch / OLD)
+        new.rename(place)
 
 
 def _files(folder: Path) -> list[str]:
     found = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-    return sorted(path.relative_to(folder).as_posix() for path in found if path.name not in _LITTER)
+    names = (path.relative_to(folder) for path in found if path.name not in _LITTER)
+    return sorted(name.as_posix() for name in names if _CHECKPOINTS not in name.parts[:-1])
+
+
+def _keep_notebook_work(old: Path, new: Path) -> None:
+    """Checkpoints may hold a reader's work, and so may a notebook saved since we wrote it."""
+    for folder in old.rglob(f"{_CHECKPOINTS}/"):
+        shutil.copytree(folder, new / folder.relative_to(old), symlinks=True, dirs_exist_ok=True)
+    for name in map(Path, _files(old)):
+        if name.suffix != ".ipynb":
+            continue
+        saved = (old / name).stat().st_mtime
+        if saved > (old / MARKER).stat().st_mtime:
+            day = datetime.fromtimestamp(saved)
+            kept = name.parent / _CHECKPOINTS / f"{name.stem}-{day:%Y%m%d-%H%M%S}.ipynb"
+            (new / kept).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(old / name, new / kept)
+            log.warning("You changed %s. Your copy is now %s.", name, old / kept)
 
 
 def _demand_ours(out: Path) -> None:
@@ -52,7 +73,7 @@ def _demand_ours(out: Path) -> None:
         raise InputError(f"{out} is a file. Name a folder with --out.")
     marker = out / MARKER
     if not marker.is_file():
-        if any(path.name not in _LITTER for path in out.iterdir()):
+        if any(path.name not in {*_LITTER, _CHECKPOINTS} for path in out.iterdir()):
             raise InputError(
                 f"leafsum did not make the folder {out}, so it will not replace it. "
                 "Name a new or empty folder with --out."
