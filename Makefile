@@ -41,6 +41,7 @@ lint: node $(VENV)/.test
 
 bench: $(VENV)/.test $(VENV)/.browser .venv-bench/.ready
 	$(BIN)/python tests/benchmarks/run.py $(ARGS)
+	@$(BIN)/python -m leafsum.course.manual
 
 # Pins the newest version of each dependency.
 constraints: $(VENV)/.test

@@ -140,6 +140,4 @@ def _publish(options: argparse.Namespace) -> None:
 
 def _serve(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as site:
-        course = Course(Path(site), options.only)
-        course.update()
-        preview(Path(site), course.update, options.port)
+        preview(Path(site), Course(Path(site), options.only).update, options.port)

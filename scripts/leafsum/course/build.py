@@ -3,23 +3,33 @@
 import json
 import logging
 import shutil
-import tomllib
+import traceback
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from leafsum.course.contents import (
+    Contents,
+    demand_all_listed,
+    draft_contents,
+    lesson_functions,
+    pages_in,
+    read_contents,
+    source_of,
+)
 from leafsum.course.publish.links import check_links
-from leafsum.course.publish.site import publish_edition, publish_entrance
+from leafsum.course.publish.site import publish_draft_home, publish_edition, publish_entrance
 from leafsum.course.render.lessons import render_lesson, render_notebook
 from leafsum.course.render.page import Edition, Page, Section
 from leafsum.course.render.prose import render_page
 from leafsum.course.render.twins import check_twins
 from leafsum.course.train.run import Run, run_lesson
-from leafsum.errors import BuildError
+from leafsum.errors import BuildError, blame
 from leafsum.export.run import Export, export
 from leafsum.export.study import Study
 from leafsum.report.build import build_report
-from leafsum.resources import DOCS, LANGUAGES, TEMPLATES, shown
+from leafsum.resources import DOCS, LANGUAGES, ROOT, TEMPLATES
+from leafsum.text.authored import read_text
 from leafsum.text.locale import Locale, load_locales
 lazy from leafsum.course.kit.build import build_kit
 lazy from leafsum.course.kit.tools import demand_tools
@@ -27,6 +37,7 @@ lazy from leafsum.course.kit.tools import demand_tools
 log = logging.getLogger("leafsum")
 
 _SHARED_INPUTS = (DOCS / "walkthrough" / "walkthrough.json",)
+_BENCHMARKS = DOCS / "benchmarks.json"  # from `make bench`
 _EXAMPLE = "penguins"  # the study that the example report explains
 
 
@@ -40,20 +51,31 @@ class Course:
         self._made: dict[Hashable, tuple[object, Any]] = {}
 
     def update(self) -> list[Edition]:
+        try:
+            return self._update()
+        except Exception as error:
+            # Jinja lists a template's lines among the frames.
+            files = (Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__))
+            if templates := [file for file in files if file.is_relative_to(TEMPLATES)]:
+                with blame(templates[-1]):
+                    raise
+            raise
+
+    def _update(self) -> list[Edition]:
         if self.kit:
             demand_tools()
-        contents = self._contents()
-        names = [name for section in contents.values() for name in section]
+        locales = load_locales()
+        whole = read_contents(locales[LANGUAGES[0]])
+        if not self.only:
+            demand_all_listed(whole)
+        contents = draft_contents(self.only) if self.only else whole
+        names = pages_in(contents)
         runs = {name: self._train(name) for name in names if (DOCS / name).is_dir()}
         studies = _distinct_studies(runs.values())
         exports = self._export(studies)
-        locales = load_locales()
         templates = _read(TEMPLATES.rglob("*"))
-        benchmarks = json.loads((DOCS / "benchmarks.json").read_text("utf-8"))  # from `make bench`
         pages = {
-            name: self._render(
-                name, locales.values(), runs.get(name), exports, benchmarks, templates
-            )
+            name: self._render(name, locales.values(), runs.get(name), exports, whole, templates)
             for name in names
         }
         editions = [_edition(locale, contents, pages) for locale in locales.values()]
@@ -67,17 +89,6 @@ class Course:
         if not self.only:
             check_links(self.site, editions)
         return editions
-
-    def _contents(self) -> dict[str, list[str]]:
-        """Menu section -> the pages in it."""
-        if self.only:
-            return {"home": list(self.only)}
-        contents = tomllib.loads((DOCS / "contents.toml").read_text("utf-8"))
-        listed = [name for section in contents.values() for name in section]
-        sources = {_source(name, language) for name in listed for language in LANGUAGES}
-        if strays := sorted(set(DOCS.glob("*/**/*.md")) - sources):
-            raise BuildError(f"{shown(strays[0])} is in no menu. List it in docs/contents.toml.")
-        return contents
 
     def _train(self, name: str) -> Run:
         def make() -> Run:
@@ -105,13 +116,13 @@ class Course:
         locales: Iterable[Locale],
         run: Run | None,
         exports: dict[str, Export],
-        benchmarks: object,
+        contents: Contents,
         templates: object,
     ) -> dict[str, Page]:
         def make(locale: Locale) -> Page:
             if run is None:
-                source = _source(name, locale.language)
-                values = {"exports": exports, "kit": self.kit, "benchmarks": benchmarks}
+                source = source_of(name, locale.language)
+                values = page_values(contents, name, exports, self.kit)
                 return render_page(source, f"{name}.md", locale, values)
             if name.startswith("lessons/"):
                 used = {study.name: exports[study.name].files for study in _studies(run)}
@@ -120,8 +131,10 @@ class Course:
 
         pages = {}
         for locale in locales:
-            source = _source(name, locale.language)
-            inputs = (_read([source]), run, list(map(id, exports.values())), templates)
+            source = source_of(name, locale.language)
+            written = source.is_file() and read_text(source)
+            cited = (run, list(map(id, exports.values())), contents, _read([_BENCHMARKS]))
+            inputs = (written, cited, templates)
             pages[locale.language] = self._once(source, inputs, lambda: make(locale))  # noqa: B023
         check_twins(list(pages.values()))
         return pages
@@ -130,8 +143,11 @@ class Course:
         def make() -> None:
             log.info("Publishing %d pages in %s", len(edition.pages), edition.locale.language)
             publish_edition(edition, self.site)
+            if self.only and "index" not in self.only:
+                publish_draft_home(edition, self.site)
 
-        self._once(("publish", edition.locale.language), edition, make)
+        inputs = (edition, _read([ROOT / "mkdocs.yml"]))
+        self._once(("publish", edition.locale.language), inputs, make)
 
     def _example(self, study: Study, templates: object) -> None:
         def make() -> None:
@@ -148,14 +164,18 @@ class Course:
         return self._made[step][1]
 
 
+def page_values(
+    contents: Contents, name: str, exports: dict[str, Export], kit: bool
+) -> dict[str, Any]:
+    """What a page with no code of its own may cite."""
+    with blame(_BENCHMARKS):
+        benchmarks = json.loads(_BENCHMARKS.read_text("utf-8"))
+    values = {"exports": exports, "kit": kit, "benchmarks": benchmarks}
+    return values | lesson_functions(contents, name)
+
+
 def _read(files: Iterable[Path]) -> dict[Path, bytes]:
     return {file: file.read_bytes() for file in files if file.is_file()}
-
-
-def _source(name: str, language: str) -> Path:
-    return (
-        DOCS / name / f"{language}.md" if (DOCS / name).is_dir() else DOCS / language / f"{name}.md"
-    )
 
 
 def _studies(run: Run) -> list[Study]:
@@ -170,9 +190,7 @@ def _distinct_studies(runs: Iterable[Run]) -> dict[str, Study]:
     return studies
 
 
-def _edition(
-    locale: Locale, contents: dict[str, list[str]], pages: dict[str, dict[str, Page]]
-) -> Edition:
+def _edition(locale: Locale, contents: Contents, pages: dict[str, dict[str, Page]]) -> Edition:
     sections, lessons = [], 0
     for key, names in contents.items():
         numbered = key != "home" and names[0].startswith("lessons/")

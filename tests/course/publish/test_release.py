@@ -52,7 +52,7 @@ def test_each_style_gives_the_version_and_its_address(addressed, language):
     assert apa == f"The leafsum authors. ({when}). {TITLE} (Version 1.2.3). leafsum. {url}"
     assert gbt == f"The leafsum authors. {TITLE}[EB/OL]. leafsum 1.2.3. ({DAY}). {url}."
     names = ["title", "author", "publication_date", "language", "public_url"]
-    expected = [TITLE, "The leafsum authors", f"{DAY:%Y/%m/%d}", language, url]
+    expected = [TITLE, "The leafsum authors,", f"{DAY:%Y/%m/%d}", language, url]
     assert [meta[f"citation_{name}"] for name in names] == expected
 
 

@@ -1,7 +1,6 @@
 """An empty 16:9 presentation with our layouts, colours and fonts."""
 
 import re
-import tomllib
 
 import pptx
 from pptx.opc.constants import RELATIONSHIP_TYPE
@@ -11,9 +10,10 @@ from pptx.util import Pt
 
 from leafsum.figures.assets import chart_styles
 from leafsum.resources import TEMPLATES
+from leafsum.text.authored import read_toml
 from leafsum.text.locale import Locale
 
-LAYOUTS = tomllib.loads((TEMPLATES / "kit" / "layouts.toml").read_text("utf-8"))
+LAYOUTS = read_toml(TEMPLATES / "kit" / "layouts.toml")
 
 
 def blank_deck(locale: Locale, credit: str) -> Presentation:

@@ -10,20 +10,28 @@ from typing import Any
 from leafsum.course.render.citations import Release
 from leafsum.course.render.page import Edition
 from leafsum.errors import BuildError
+from leafsum.resources import ROOT
+from leafsum.text.authored import place_of_key
 
 _ADDRESS = re.compile(r"https?://[\w.:-]+(/[\w.~%/-]*)?")
 
 
 def read_release(config: Mapping[str, Any]) -> Release:
-    address, day = config.get("site_url"), config["extra"]["released"]
+    address, day = config.get("site_url"), config["extra"].get("released")
     if address and not _ADDRESS.fullmatch(str(address)):
         raise BuildError(
-            f"mkdocs.yml: site_url is {address!r}, which cannot be cited. Write the whole address "
-            "of a folder, such as https://example.org/leafsum/, or leave it blank."
+            f"{_place('site_url')}: site_url is {address!r}, which cannot be cited. Write the "
+            "whole address of a folder, such as https://example.org/leafsum/, or leave it blank."
         )
     if not isinstance(day, date):
-        raise BuildError(f"mkdocs.yml: released is {day!r}. Write YYYY-MM-DD, with no quotes.")
+        raise BuildError(
+            f"{_place('released')}: released is {day!r}. Write YYYY-MM-DD, with no quotes."
+        )
     return Release(config["site_author"], version("leafsum"), day, address and address.rstrip("/"))
+
+
+def _place(key: str) -> str:
+    return place_of_key(ROOT / "mkdocs.yml", key)
 
 
 def sitemap(release: Release, edition: Edition) -> str:

@@ -7,18 +7,17 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import yaml
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
-from mkdocs.exceptions import MkDocsException
 from mkdocs.structure.pages import Page as BuiltPage
 
+from leafsum.course.publish.config import explaining, read_config
 from leafsum.course.publish.plugin import Finisher
 from leafsum.course.publish.release import read_release, sitemap
 from leafsum.course.publish.search import finish_index
 from leafsum.course.render.citations import Citation, Release
 from leafsum.course.render.page import Edition
-from leafsum.errors import BuildError
+from leafsum.errors import blame
 from leafsum.figures.assets import assets
 from leafsum.model.referee import xgboost_version
 from leafsum.resources import ROOT, TEMPLATES
@@ -31,23 +30,20 @@ def publish_edition(edition: Edition, site: Path) -> None:
     """Builds site/LANGUAGE."""
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     folder = site / edition.locale.language
-    base = yaml.safe_load(_CONFIG.read_text("utf-8"))
+    base = read_config(_CONFIG)
     release = read_release(base) if edition.kind == "course" else None
-    settings = _settings(base, edition, release)
+    with blame(_CONFIG):
+        settings = _settings(base, edition, release)
     files = assets(edition.locale, edition.kind)
     for page in edition.pages:
         files |= page.files
     with tempfile.TemporaryDirectory() as sources:
         _write(Path(sources), {page.path: page.text.encode() for page in edition.pages})
-        try:
+        with explaining(_CONFIG, edition.locale.language):
             config = load_config(str(_CONFIG), docs_dir=sources, site_dir=str(folder), **settings)
             config.theme.static_templates.clear()  # its 404 page and sitemap know one language
             config.plugins["leafsum"] = Finisher(edition)
             build(config)
-        except MkDocsException as error:
-            raise BuildError(
-                f"MkDocs could not build {edition.locale.language}: {error}"
-            ) from error
     _write(folder, files)
     finish_index(folder)
     if release and release.address:
@@ -57,6 +53,17 @@ def publish_edition(edition: Edition, site: Path) -> None:
 def publish_entrance(locales: Sequence[Locale], name: str, site: Path) -> None:
     text = locales[0].html("page/entrance.html", locales=locales, name=name)
     _write(site, {"index.html": text.encode()})
+
+
+def publish_draft_home(edition: Edition, site: Path) -> None:
+    """The entrance and the logo lead to the home page, so a draft's first page stands in."""
+    first = Path(edition.pages[0].path).with_suffix(".html").as_posix()
+    text = edition.locale.html("page/redirect.html", target=first, version=version("leafsum"))
+    _write(site / edition.locale.language, {"index.html": text.encode()})
+
+
+def course_release() -> Release:
+    return read_release(read_config(_CONFIG))
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
