@@ -52,6 +52,12 @@ def load_model(
         missing=learner.missing if given.missing is None else given.missing,
         # A multi-label classifier's outputs are labels, which its classes do not name.
         classes=given.classes if learner.targets == 1 else None,
+        objective_parameters=frozendict(
+            item
+            for group in learner.objective.values()
+            if isinstance(group, dict)
+            for item in group.items()
+        ),
     )
 
 
