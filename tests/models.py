@@ -10,11 +10,11 @@ import numpy as np
 from leafsum.model.load import load_model
 
 ZOO = Path(__file__).with_name("zoo")
-# A word in a case's name, and what its refusal must mention.
+# A part of a case's id, and what its refusal must mention.
 REFUSED = {
     "gblinear": "gblinear",
-    "vector_leaf": "vector leaves",
-    "expectile": "expectile",
+    "2.1/vector_leaf": "vector leaves",
+    "expectile_many": "several expectiles",
     "zero_trees": "no trees",
 }
 
@@ -49,7 +49,13 @@ class ZooCase:
     def expected(self):
         """margin, prediction, leaf and contribs. Quantiles are sorted only if saved by 3.4+."""
         with np.load(self.path.with_name("expected.npz")) as arrays:
-            return dict(arrays)
+            expected = dict(arrays)
+        if "multi_strategy" in self.meta["params"]:
+            # As a Forest has them: one tree for each output.
+            expected["leaf"] = np.repeat(expected["leaf"], expected["margin"].shape[1], axis=1)
+        if "contribs" not in expected:  # 3.2 has none for vector leaves
+            expected["contribs"] = _contributions(self.path, expected["X"])
+        return expected
 
     @property
     def values(self):
@@ -59,6 +65,12 @@ class ZooCase:
     def base_margin(self):
         offsets = self.expected.get("base_margin")
         return None if offsets is None else offsets.reshape(len(offsets), -1)
+
+
+def _contributions(path, values):
+    import xgboost
+
+    return xgboost.Booster(model_file=path).predict(xgboost.DMatrix(values), pred_contribs=True)
 
 
 @cache

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import metrics as sk
 
+from leafsum.analysis.metrics import definitions
 from leafsum.errors import InputError
 from leafsum.model.load import load_model
+from models import ZOO
 
 pytestmark = pytest.mark.usefixtures("small_batches")
 
@@ -41,12 +44,28 @@ def pinball(y, p):
     return {"pinball_loss": np.mean(each)}
 
 
+def logarithmic(y, p):
+    return errors(y, p) | {"rmsle": sk.root_mean_squared_log_error(y, p)}
+
+
+def normal(y, p):
+    loss = -stats.norm.logpdf(y, p[:, 0], np.exp(p[:, 1] / 2)).mean()
+    return errors(y, p[:, 0]) | {"normal_log_loss": loss}
+
+
+def expectile(y, p):
+    return errors(y, p) | {"expectile_loss": np.mean(np.where(y > p, 0.8, 0.2) * (y - p) ** 2)}
+
+
 @pytest.mark.parametrize(
     ("objective", "more", "labels", "wanted"),
     [
         ("reg:squarederror", {}, lambda s: s + 1e5, errors),
         ("reg:squarederror", {}, lambda s: np.c_[s, s**2], errors),
         ("count:poisson", {}, lambda s: np.round(np.exp(s / 4)), poisson),
+        ("reg:squaredlog1perror", {}, lambda s: np.exp(s / 4), logarithmic),
+        ("reg:normal", {}, lambda s: s, normal),
+        ("reg:expectileerror", {"expectile_alpha": 0.8}, lambda s: s, expectile),
         ("reg:gamma", {}, lambda s: np.exp(s / 4), gamma),
         ("reg:quantileerror", {"quantile_alpha": [0.1, 0.7]}, lambda s: s, pinball),
         ("binary:logistic", {}, lambda s: s > 1, binary),
@@ -68,6 +87,23 @@ def test_metrics_equal_scikit_learns(train, run, line, objective, more, labels, 
     assert np.isnan(done.openable.loss[:100]).all()
     mean_loss = done.metrics.values.get(done.metrics.loss.replace("absolute_error", "mae"))
     assert mean_loss is None or done.openable.loss[100:].mean() == pytest.approx(mean_loss, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("case", "wanted"),
+    [
+        ("multi_label", ("each_label",)),
+        ("multi_target", ("pooled_targets",)),
+        ("binary_logitraw", ("raw_margin",)),
+        ("quantile_crossing", ("each_quantile",)),
+        ("reg_normal", ("of_the_mean",)),
+        ("binary_logistic", ()),
+        ("multi_softprob", ()),
+        ("reg_squarederror", ()),
+    ],
+)
+def test_a_definition_is_given_only_where_scikit_learns_differs(case, wanted):
+    assert definitions(load_model(ZOO / "3.5" / case / "model.json").forest) == wanted
 
 
 def test_undefined_metrics_are_left_out(train, run, line):

@@ -16,6 +16,7 @@ from leafsum.model.load import load_model
 from models import ZOO, ZooCase, edited, fields, walk, zoo_cases
 
 PLAIN, SETS = "3.2/reg_squarederror", "3.2/categorical_partition"
+VECTOR = "3.5/vector_leaf"
 
 
 @pytest.mark.parametrize(
@@ -57,6 +58,13 @@ PLAIN, SETS = "3.2/reg_squarederror", "3.2/categorical_partition"
         ("3.2/multi_softprob", {"softmax_multiclass_param/num_class": "2"}, "number of classes"),
         ("3.2/quantile_crossing", {"quantile_alpha": "[]"}, "number of quantiles"),
         (PLAIN, {"learner_model_param/num_feature": "4000000000"}, "at most 100,000 features"),
+        (VECTOR, {"0/right_children/14": 8}, "leaf_weights"),
+        (VECTOR, {"0/leaf_weights": lambda old: old[:-3]}, "leaf_weights"),
+        (VECTOR, {"0/leaf_weights/0": math.inf}, "leaf_weights"),
+        (VECTOR, {"0/tree_param/size_leaf_vector": "2"}, "one value for each output"),
+        (VECTOR, {"tree_info/0": 1}, "tree_info"),
+        ("3.5/reg_normal", {"num_target": "3"}, "needs two outputs"),
+        ("3.5/reg_squaredlog1perror", {"base_score": "[-1]"}, "valid intercept"),
         (PLAIN, {"num_target": "1001"}, "at most 1,000 outputs"),
         (PLAIN, {"0/tree_param/num_nodes": "5000001"}, "at most 5,000,000 nodes"),
         (PLAIN, {"trees": [{}] * 100_001}, "at most 100,000 trees"),
@@ -114,7 +122,9 @@ def refused_or_right(path, case):
     assert_array_equal(referee.margin(values), margin)
     assert_allclose(referee.prediction(values), prediction, rtol=1e-6, atol=1e-44)
     assert referee.contributions(values).shape[0] == len(values)
-    assert referee.dump().count("booster[") == forest.trees
+    assert referee.dump().count("booster[") == len(forest.file_trees)
+    if not forest.levels_ascend:  # the installed XGBoost does not load the original either
+        return True
     with xgboost.config_context(verbosity=0):
         whole = xgboost.Booster(model_file=bytearray(model.saved))
     assert whole.num_boosted_rounds() == model.total_rounds
@@ -150,7 +160,7 @@ def test_a_mutated_document_is_refused_or_right(seed, tmp_path):
 
 
 @pytest.mark.parametrize("layout", ["json", "ubj"])
-@pytest.mark.parametrize("name", [SETS, "3.2/pruned", "3.2/dart_multiclass"])
+@pytest.mark.parametrize("name", [SETS, "3.2/pruned", "3.2/dart_multiclass", VECTOR])
 def test_a_file_with_a_changed_byte_is_refused_or_right(name, layout, tmp_path):
     case, rng, loaded = ZooCase(ZOO / name / "model.json"), random.Random(0), []
     original = xgboost.Booster(model_file=case.path).save_raw(layout)

@@ -100,6 +100,7 @@ def test_dumps_are_refused(layout, tmp_path):
         pytest.param(bytes(500), "not an XGBoost model", id="zeros"),
         pytest.param(b'{"a":' * 100_000, "malformed", id="nested"),
         pytest.param(PLAIN.read_bytes()[:-40], "cut short", id="cut"),
+        (b"tree\nversion=v4\nnum_class=1\n", "LightGBM's"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
     ],
 )

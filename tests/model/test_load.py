@@ -1,17 +1,21 @@
 import hashlib
 import json
 import math
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import xgboost
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LinearRegression
 
 from leafsum.errors import InputError
 from leafsum.model.load import load_model
+from leafsum.model.task import TASKS
 from models import (
     ZOO,
     ZooCase,
@@ -187,12 +191,76 @@ def test_an_old_wrapper_file_keeps_its_missing_value(tmp_path):
         (xgboost.Booster(), "no model|no trees"),
         ({"trees": []}, "A dict is not an XGBoost model"),
         ("absent.json", "Cannot read the model absent.json"),
-        (ZOO, "Cannot read the model"),
+        (ZOO, "holds no XGBoost model"),
+        (xgboost.XGBRegressor, "xgboost.XGBRegressor is a class"),
+        (np.zeros((2, 2)), "numpy.ndarray is not an XGBoost model.*the model comes first"),
+        ({"booster": None, "history": {}}, r"model\['booster'\]"),
+        (
+            type("Booster", (), {"__module__": "lightgbm.basic"})(),
+            "lightgbm.Booster is not.*only XGBoost",
+        ),
+        (LinearRegression(), "sklearn.LinearRegression is not.*only XGBoost"),
     ],
 )
 def test_other_sources_are_refused(source, cause):
     with pytest.raises(InputError, match=cause):
         load_model(source)
+
+
+def test_every_objective_of_the_installed_xgboost_is_known():
+    with pytest.raises(xgboost.core.XGBoostError) as error:
+        xgboost.train({"objective": "unknown"}, xgboost.DMatrix([[0]], [0]), 1)
+    assert set(re.findall(r"Objective candidate: (\S+)", str(error.value))) == set(TASKS)
+
+
+def test_descending_quantiles_keep_their_order_through_an_export():
+    case = ZooCase(ZOO / "3.2/quantile_descending/model.json")
+    for model in (case.model, load_model(case.model.saved)):
+        assert (model.quantiles, model.forest.link) == ((0.9, 0.5, 0.1), "identity")
+        assert_array_equal(model.referee.prediction(case.values), case.expected["prediction"])
+
+
+@pytest.mark.parametrize("layout", ["json", "ubj"])
+@pytest.mark.parametrize("kind", ["uint8", "uint16", "uint32", "uint64", "int8", "int32", "int64"])
+def test_integer_categories_keep_their_names_and_signs(kind, layout):
+    names = np.array([np.iinfo(kind).min, min(np.iinfo(kind).max, 2**63 - 1)], kind)
+    matrix = xgboost.DMatrix(pd.DataFrame({"code": pd.Categorical(names.repeat(9))}), np.arange(18))
+    booster = xgboost.train({"nthread": 1}, matrix, 1)
+    model = load_model(booster.save_raw(layout))
+    assert model.forest.features[0].categories == tuple(map(str, names))
+    exported = xgboost.Booster(model_file=bytearray(model.saved))
+    assert_array_equal(exported.predict(matrix), booster.predict(matrix))
+
+
+@pytest.mark.parametrize("later", ["multi_output_tree", "one_output_per_tree"])
+def test_vector_leaves_keep_the_files_tree_numbers_and_totals(later):
+    values = np.nan_to_num(EARLY.values)
+    matrix = xgboost.DMatrix(values, values[:, :3] * values[:, 1:])
+    booster = xgboost.train({"multi_strategy": "multi_output_tree", "nthread": 1}, matrix, 2)
+    booster = xgboost.train({"multi_strategy": later, "nthread": 1}, matrix, 2, xgb_model=booster)
+    model = load_model(booster)
+    forest = model.forest
+    leaves, margin = walk(forest, values)
+    assert_array_equal(leaves, model.referee.leaves(values))
+    assert_array_equal(leaves[:, forest.file_trees], booster.predict(matrix, pred_leaf=True))
+    assert_array_equal(margin, booster.predict(matrix, output_margin=True))
+    assert forest.tree_number[:6].tolist() == [0, 0, 0, 1, 1, 1]
+    gain = booster.get_score(importance_type="total_gain")["f0"]
+    assert forest.gain[forest.counted & (forest.feature == 0)].sum() == pytest.approx(gain, 1e-5)
+    assert load_model(booster, rounds=1).forest.trees == 3
+
+
+def test_a_model_is_read_again_only_if_its_content_changed():
+    matrix = xgboost.DMatrix(EARLY.values, np.arange(len(EARLY.values)))
+    booster = xgboost.train({"nthread": 1}, matrix, 2)
+    forest = load_model(booster).forest
+    assert load_model(booster.copy()).forest is forest
+    assert not forest.value.flags.writeable
+    assert load_model(booster, rounds=1).forest.trees == 1
+    booster.update(matrix, 2)
+    assert load_model(booster).forest.trees == 3
+    booster.feature_names = list("abcd")
+    assert load_model(booster).forest.names == tuple("abcd")
 
 
 def test_a_refusal_imports_no_heavy_library():

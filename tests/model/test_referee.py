@@ -17,7 +17,7 @@ def test_referee_gives_the_outputs_of_the_version_that_saved_the_model(case):
     assert_array_equal(referee.leaves(*rows), wanted["leaf"].astype(np.int32), strict=True)
     assert_array_equal(referee.margin(*rows), wanted["margin"], strict=True)
     assert_allclose(referee.contributions(*rows), wanted["contribs"], atol=1e-5, strict=True)
-    order = np.sort if "quantile" in case.id else np.asarray  # it depends on the version
+    order = np.sort if "quantile_crossing" in case.id else np.asarray  # it depends on the version
     assert_allclose(
         order(referee.prediction(*rows)), order(wanted["prediction"]), 1e-6, strict=True
     )
@@ -49,7 +49,7 @@ def test_too_few_columns_are_an_error():
         model.referee.margin(values[:, :-1])
 
 
-@pytest.mark.parametrize("name", ["pruned", "dart", "categorical_partition", "multi_softprob"])
+@pytest.mark.parametrize("name", ["pruned", "dart", "categorical_partition", "vector_leaf"])
 def test_dump_is_what_dump_model_writes(name, tmp_path):
     path = ZOO / "3.2" / name / "model.json"
     xgboost.Booster(model_file=path).dump_model(tmp_path / "dump.txt", with_stats=True)

@@ -1,23 +1,42 @@
 """How well the predictions match a target, in the measures that suit the objective."""
 
 from collections import defaultdict
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.results import Explained, LossName, MetricName, Metrics
 from leafsum.errors import InputError
-from leafsum.model.forest import Floats
+from leafsum.model.forest import Floats, Forest
 from leafsum.model.load import Model
 
 Doubles = NDArray[np.float64]
 Terms = dict[MetricName, NDArray]  # per row and target; a metric is their mean
+Definition = Literal["each_label", "pooled_targets", "raw_margin", "each_quantile", "of_the_mean"]
+
+
+def definitions(forest: Forest) -> tuple[Definition, ...]:
+    """Where these metrics differ from scikit-learn's of the same name, given the predictions.
+
+    Each is a key of the labels' `metrics` catalogue, which says how.
+    """
+    task, several = forest.task, forest.outputs > 1
+    applies: dict[Definition, bool] = {
+        "each_label": task.kind == "binary" and several,
+        "pooled_targets": task.kind in ("regression", "count") and several,
+        "raw_margin": task.kind == "binary" and task.link == "identity",
+        "each_quantile": task.kind == "quantile" and several,
+        "of_the_mean": task.kind == "normal",
+    }
+    return tuple(name for name, holds in applies.items() if holds)
 
 
 class Scorer:
     def __init__(self, model: Model) -> None:
         self._task, self._outputs = model.forest.task, model.forest.outputs
         self._quantiles = np.array(model.quantiles) if model.quantiles else None
+        self._expectile = model.expectile
         self._rows = 0
         self._sums: dict[MetricName, Doubles] = defaultdict(lambda: np.zeros(1))
         self._loss: LossName = "absolute_error"
@@ -52,6 +71,8 @@ class Scorer:
         if self._moments:
             values["rmse"] **= 0.5
             values["r2"] = self._r2()
+        if "rmsle" in values:
+            values["rmsle"] **= 0.5
         if self._soft_labels:
             del values["accuracy"]
         elif self._ranked:
@@ -104,6 +125,8 @@ class Scorer:
             terms["log_loss"] = np.logaddexp(0, margin) - target * margin
             return terms, terms["log_loss"]
 
+        if self._task.kind == "normal":
+            prediction = prediction[:, :1]
         error = target - prediction
         if self._quantiles is not None:
             self._loss = "pinball_loss"
@@ -114,6 +137,14 @@ class Scorer:
             terms["poisson_deviance"] = 2 * (np.where(target, target * np.log(ratio), 0) - error)
         if self._task.loss == "gamma":
             terms["gamma_deviance"] = 2 * (ratio - np.log(ratio) - 1)
+        if self._task.loss == "squared_log":
+            terms["rmsle"] = (np.log1p(target) - np.log1p(prediction, dtype=np.float64)) ** 2
+        if self._task.loss == "normal":
+            log_variance = margin[:, 1:]
+            surprise = np.log(2 * np.pi) + log_variance + error**2 / np.exp(log_variance)
+            terms["normal_log_loss"] = surprise / 2
+        if self._expectile is not None:
+            terms["expectile_loss"] = np.abs(self._expectile - (error < 0)) * error**2
         self._moments.append((len(target), target.mean(axis=0), target.var(axis=0) * len(target)))
         return terms | {"rmse": error**2, "mae": np.abs(error)}, np.abs(error)
 

@@ -7,10 +7,10 @@ import codecs
 import json
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from leafsum.errors import InputError
@@ -19,7 +19,9 @@ from leafsum.model.ubjson import is_ubjson, read_ubjson
 
 Document = dict[str, Any]
 
+HEAD = 4096  # how many bytes tell a file's format
 SAVE = "model.save_model('model.json')"
+ONLY_XGBOOST = "leafsum explains only XGBoost's models. For others, try the shap package."
 _DUMP = (
     "The model file is a dump, from dump_model or get_dump. A dump lacks the intercept and the "
     f"objective, so predictions cannot be derived from it. Save the model with {SAVE}."
@@ -44,6 +46,8 @@ _OTHER_FORMATS = {
         "under an older version: pip install 'xgboost<3.1', then "
         "xgboost.Booster(model_file='old.model').save_model('model.json')."
     ),
+    rb"tree\r?\nversion=|\{\s*\"name\": ?\"tree\"": f"The model file is LightGBM's. {ONLY_XGBOOST}",
+    rb"CBM1": f"The model file is CatBoost's. {ONLY_XGBOOST}",
     rb"version https://git-lfs": (
         "The model file is a Git LFS pointer. Fetch the model itself with: git lfs pull"
     ),
@@ -56,28 +60,27 @@ def damaged(cause: str) -> InputError:
     )
 
 
-def read_file(path: Path) -> bytes:
-    try:
-        check_limit("megabytes", path.stat().st_size // 10**6)
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(
-            f"Cannot read the model {path}: {error.strerror}. Give the path of a file saved "
-            f"with {SAVE}."
-        ) from error
+def other_format(data: bytes) -> str | None:
+    """What to tell the user, if the file begins as something that is often taken for a model."""
+    for signature, message in _OTHER_FORMATS.items():
+        if re.match(signature, _start(data), re.DOTALL):
+            return message
+    return None
+
+
+def _start(data: bytes) -> bytes:
+    return data[:HEAD].removeprefix(codecs.BOM_UTF8).lstrip(b"\t\n\r ")
 
 
 def parse(data: bytes) -> Document:
-    start = data[:4096].removeprefix(codecs.BOM_UTF8).lstrip(b"\t\n\r ")
-    for signature, message in _OTHER_FORMATS.items():
-        if re.match(signature, start, re.DOTALL):
-            raise InputError(message)
+    if message := other_format(data):
+        raise InputError(message)
     try:
         document = read_ubjson(data) if is_ubjson(data) else _read_json(data)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
-        if start.startswith(b"{"):
+        if _start(data).startswith(b"{"):
             raise damaged(f"the file is cut short or malformed ({error})") from error
         document = None
     if not isinstance(document, dict) or "learner" not in document:
@@ -91,8 +94,12 @@ def parse(data: bytes) -> Document:
 def _read_json(data: bytes) -> Any:
     # Parsing a model that is past the limit would take many seconds and gigabytes.
     check_limit("nodes", sum(map(int, re.findall(rb'"num_nodes": ?"([0-9]{1,18})"', data))))
-    # XGBoost does not escape a backslash that precedes a "u", as in a feature named "cost\unit".
-    return json.loads(re.sub(rb"\\(\\|(?=u(?![0-9a-fA-F]{4})))", rb"\\\\", data))
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        # XGBoost's JSON is not always valid. It writes NaN, and does not escape a backslash that
+        # precedes a "u", as in a feature named "cost\unit".
+        return json.loads(re.sub(rb"\\(\\|(?=u(?![0-9a-fA-F]{4})))", rb"\\\\", data))
 
 
 def member(parent: Any, key: str, kind: type, default: Any = None) -> Any:
@@ -106,7 +113,7 @@ def member(parent: Any, key: str, kind: type, default: Any = None) -> Any:
 def count(parent: Any, key: str, default: str | None = None) -> int:
     """A whole number, which XGBoost saves as text."""
     text = member(parent, key, str, default)
-    if not re.fullmatch(r"[0-9]{1,18}", text):
+    if not (text.isascii() and text.isdigit() and len(text) <= 18):
         raise damaged(f"“{key}” is not a whole number")
     return int(text)
 

@@ -16,18 +16,18 @@ CATEGORICAL = ("c", "categorical")
 _NUMERIC = ("float", "int", "i", "q")
 
 
-def read_features(learner: Learner, supplied: Mapping[str, Sequence[str]]) -> tuple[Feature, ...]:
+def read_features(learner: Learner, supplied: Mapping[str, Names]) -> tuple[Feature, ...]:
     """Names that the model records intact are used, as XGBoost would; `supplied` fills gaps."""
     names = learner.feature_names or [f"f{index}" for index in range(learner.features)]
     if not len(set(names)) == len(names) == learner.features:
         raise damaged("“feature_names” does not give each feature a name of its own")
     needed = _categories_needed(learner)
-    supplied_names = _supplied_names(supplied, [names[index] for index in sorted(needed)])
+    _check_supplied(supplied, [names[index] for index in sorted(needed)])
 
     features = [Feature(name) for name in names]
     for index, least in needed.items():
         name = names[index]
-        given = supplied_names.get(name)
+        given = supplied.get(name)
         recorded = _recorded_names(name, learner.cats.names[index], learner.version, given)
         if recorded and not len(set(recorded)) == len(recorded) >= least:
             raise damaged(f"the categories of {name!r} are repeated or too few")
@@ -57,16 +57,17 @@ def _categories_needed(learner: Learner) -> dict[int, int]:
     return needed
 
 
-def _supplied_names(
-    supplied: Mapping[str, Sequence[str]], categorical: list[str]
-) -> dict[str, Names]:
+def supplied_names(supplied: Mapping[str, Sequence[str]]) -> frozendict[str, Names]:
     if not isinstance(supplied, Mapping) or not all(map(_is_list, supplied.values())):
         raise InputError(
             "Give category names as a list for each feature, in code order: "
             '{"colour": ["blue", "green", "red"]}.'
         )
-    given = {feature: tuple(map(str, names)) for feature, names in supplied.items()}
-    for feature, names in given.items():
+    return frozendict({feature: tuple(map(str, names)) for feature, names in supplied.items()})
+
+
+def _check_supplied(supplied: Mapping[str, Names], categorical: list[str]) -> None:
+    for feature, names in supplied.items():
         if feature not in categorical:
             raise InputError(
                 f"Category names were given for {feature!r}, which is not one of the model's "
@@ -78,7 +79,6 @@ def _supplied_names(
                 f"The categories given for {feature!r} repeat {repeated[0]!r}. List each name "
                 "once, in code order."
             )
-    return given
 
 
 def _is_list(names: object) -> bool:

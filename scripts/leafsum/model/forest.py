@@ -25,6 +25,9 @@ class Forest:
 
     Node `n` of tree `t`, as dumps and `pred_leaf` number it, is at position `offsets[t] + n`
     of each per-node array. Pruned nodes keep their positions, but no node points to them.
+
+    A tree with vector leaves stands here once for each output, with that output's leaf values.
+    So the number by which users know a tree is `tree_number[t]`, and not `t`.
     """
 
     features: tuple[Feature, ...]
@@ -47,6 +50,10 @@ class Forest:
     value: Floats  # (nodes,) leaf value, eta included, DART's weight not; 0 unless a leaf
     cover: Floats  # (nodes,) sum of the training rows' hessians
     gain: Floats  # (nodes,) 0 unless a split
+
+    # (trees,) with vector leaves: which of the file's trees each comes from. Ask `tree_number`.
+    copied_from: Ints | None = None
+    levels_ascend: bool = True  # whether its quantiles, if any, were asked for in that order
     # (nodes,) the column that XGBoost itself tests, if a pipeline derives it from `feature`
     derived: Ints | None = None
 
@@ -64,12 +71,35 @@ class Forest:
 
     @property
     def link(self) -> Link:
-        """XGBoost sorts each row's quantiles, whichever version trained the model."""
-        return "sorted" if self.task.kind == "quantile" and self.outputs > 1 else self.task.link
+        """XGBoost sorts each row's quantiles, but no version that loads other orders does."""
+        sorts = self.task.kind == "quantile" and self.outputs > 1 and self.levels_ascend
+        return "sorted" if sorts else self.task.link
 
     @property
     def trees(self) -> int:
         return len(self.tree_output)
+
+    @property
+    def vector_leaves(self) -> bool:
+        """If so, a tree's copies share its gains, and its covers, which sum over all outputs."""
+        return self.copied_from is not None
+
+    @cached_property
+    def tree_number(self) -> Ints:
+        """(trees,) each tree's number in the file, the dump and `pred_leaf`."""
+        if self.copied_from is None:
+            return np.arange(self.trees, dtype=np.int32)
+        return self.copied_from
+
+    @cached_property
+    def file_trees(self) -> NDArray[np.intp]:
+        """Where each of the file's trees first stands. `leaves[:, file_trees]` is `pred_leaf`."""
+        return np.flatnonzero(np.diff(self.tree_number, prepend=-1))
+
+    @cached_property
+    def counted(self) -> NDArray[np.bool_]:
+        """(nodes,) False in a tree's later copies, which totals of gain or of leaves must skip."""
+        return np.repeat(np.diff(self.tree_number, prepend=-1) > 0, np.diff(self.offsets))
 
     @property
     def outputs(self) -> int:

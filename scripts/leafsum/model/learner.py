@@ -50,8 +50,19 @@ class Learner:
         """Each output's level. Empty unless the model predicts quantiles."""
         if self.objective["name"] != "reg:quantileerror":
             return ()
-        listed = self.objective["quantile_loss_param"]["quantile_alpha"]
-        return tuple(float(number[0]) for number in re.finditer(_NUMBER, listed))
+        return _levels(self.objective, "quantile")
+
+    @property
+    def levels_ascend(self) -> bool:
+        """XGBoost trained quantiles in any order until 3.3, and since then loads only this one."""
+        return list(self.quantiles) == sorted(self.quantiles)
+
+    @property
+    def expectile(self) -> float | None:
+        """Its level, if the model predicts an expectile."""
+        if self.objective["name"] != "reg:expectileerror":
+            return None
+        return _levels(self.objective, "expectile")[0]
 
     @property
     def saved_by(self) -> str:
@@ -76,11 +87,13 @@ def read_learner(document: Document) -> Learner:
     if not targets or min(classes, targets) > 1:
         raise damaged("“num_class” and “num_target” contradict each other")
     objective = _objective(learner, classes, targets, version)
-    nodes = read_nodes(trees, features)
+    nodes = read_nodes(trees, features, outputs)
 
     tree_output = integers(model, "tree_info")
     if len(tree_output) != len(trees) or tree_output.min() < 0 or tree_output.max() >= outputs:
         raise damaged("“tree_info” does not give each tree one of the model's outputs")
+    if tree_output[list(nodes.leaf_vectors)].any():
+        raise damaged("“tree_info” gives a tree with vector leaves to one output")
     attributes = member(learner, "attributes", dict, {})
     parallel_trees = _parallel_trees(model, attributes, tree_output)
     round_starts = _round_starts(model, len(trees), outputs * parallel_trees)
@@ -130,10 +143,10 @@ def _trees(model: Document) -> list[Document]:
 def _objective(learner: Document, classes: int, targets: int, version: tuple[int, ...]) -> Document:
     objective = member(learner, "objective", dict)
     name = member(objective, "name", str)
-    if name == "reg:expectileerror":
+    if name == "reg:expectileerror" and targets > 1:
         raise InputError(
-            "leafsum does not explain expectile models (reg:expectileerror), in which one output "
-            "builds on another. The nearest objective that it explains is reg:quantileerror."
+            "The model predicts several expectiles. Each builds on the one before, so its trees "
+            "do not add up to a prediction. Train one model for each expectile_alpha."
         )
     if name not in TASKS:
         raise InputError(
@@ -154,11 +167,19 @@ def _objective(learner: Document, classes: int, targets: int, version: tuple[int
         0 < count(parameters.get("softmax_multiclass_param"), "num_class") == classes
     ):
         raise damaged("the objective and the model disagree on the number of classes")
-    if name == "reg:quantileerror":
-        alphas = member(parameters.get("quantile_loss_param"), "quantile_alpha", str)
-        if len(re.findall(_NUMBER, alphas)) != targets:
-            raise damaged("the objective and the model disagree on the number of quantiles")
+    kind = TASKS[name].kind
+    if kind in ("quantile", "expectile") and len(_levels(parameters, kind)) != max(
+        classes, targets
+    ):
+        raise damaged(f"the objective and the model disagree on the number of {kind}s")
+    if kind == "normal" and targets != 2:
+        raise damaged("reg:normal needs two outputs, the mean and the log of the variance")
     return {"name": name, **parameters}
+
+
+def _levels(objective: Document, kind: str) -> tuple[float, ...]:
+    listed = member(objective.get(f"{kind}_loss_param"), f"{kind}_alpha", str)
+    return tuple(float(number[0]) for number in re.finditer(_NUMBER, listed))
 
 
 def _base_score(shape: Document, objective: str, outputs: int) -> str:
@@ -170,6 +191,8 @@ def _base_score(shape: Document, objective: str, outputs: int) -> str:
             valid &= (scores >= 0) & (scores <= 1)
         if TASKS[objective].link == "exp":
             valid &= scores > 0
+        if TASKS[objective].link == "expm1":
+            valid &= scores > -1
         if valid.all() and len(scores) in (1, outputs):
             return text
     raise damaged(f"“base_score” does not give a valid intercept for {objective}")

@@ -3,9 +3,12 @@
 from leafsum.errors import InputError
 
 _FEWER_TREES = "Explain its first rounds: booster[:100].save_model('first.json')."
+_UNPACK = "Unpack the archive, and give the path of the model's own file."
 # What is counted -> the most allowed, and the way out.
 LIMITS = {
     "megabytes": (500, _FEWER_TREES),
+    "unpacked megabytes": (500, _UNPACK),
+    "files in an archive": (10_000, _UNPACK),
     "trees": (100_000, _FEWER_TREES),
     "nodes": (5_000_000, _FEWER_TREES),
     "splits on one path": (128, "Train it with a max_depth."),

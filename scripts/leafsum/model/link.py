@@ -16,6 +16,11 @@ def apply_link(link: Link, margin: Floats) -> Floats:
             return np.reciprocal(_exp(np.minimum(-margin, np.float32(88.7))) + np.float32(1))
         case "exp":
             return _exp(margin)
+        case "expm1":
+            with np.errstate(over="ignore"):
+                raised = np.expm1(margin, dtype=np.float64)
+            # XGBoost keeps it above -1, and finite.
+            return raised.clip(2**-24 - 1, float(np.finfo(np.float32).max)).astype(np.float32)
         case "softmax":
             powers = _exp(margin - margin.max(axis=1, keepdims=True))
             return powers / powers.sum(axis=1, keepdims=True, dtype=np.float64).astype(np.float32)

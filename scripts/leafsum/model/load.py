@@ -1,7 +1,9 @@
 """A saved model or one of XGBoost's objects, read into a Model."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from numbers import Integral
 from pathlib import Path
 from typing import Literal
@@ -11,15 +13,17 @@ lazy import xgboost
 
 from leafsum.errors import InputError
 from leafsum.model.document import parse
-from leafsum.model.features import read_features
+from leafsum.model.features import Names, read_features, supplied_names
 from leafsum.model.forest import Feature, Forest
 from leafsum.model.learner import Learner, read_learner
 from leafsum.model.model import Model
 from leafsum.model.referee import Referee
-from leafsum.model.rewrite import whole_model
 from leafsum.model.source import read_source
+from leafsum.model.vectors import expand
 
 Rounds = Literal["best", "all"] | int
+
+_LARGEST_REMEMBERED = 20 * 10**6  # bytes. A larger model would tie up too much memory
 
 
 def load_model(
@@ -35,30 +39,51 @@ def load_model(
     features whose names the model lacks.
     """
     given = read_source(source)
-    learner = read_learner(parse(given.data))
-    features = read_features(learner, categories or {})
-    used = _rounds_in_use(learner, rounds, given.stops_at_best)
-    saved = whole_model(learner)
+    remember = len(given.data) <= _LARGEST_REMEMBERED and isinstance(rounds, Hashable)
+    load = _remembered if remember else _load
+    model = load(given.data, rounds, given.stops_at_best, supplied_names(categories or {}))
+    return replace(
+        model,
+        missing=model.missing if given.missing is None else given.missing,
+        # A multi-label classifier's outputs are labels, which its classes do not name.
+        classes=given.classes if model.learner.targets == 1 else None,
+    )
+
+
+def _load(
+    data: bytes, rounds: Rounds, stops_at_best: bool, categories: frozendict[str, Names]
+) -> Model:
+    learner = read_learner(parse(data))
+    features = read_features(learner, categories)
+    used = _rounds_in_use(learner, rounds, stops_at_best)
     # Only now, with every check passed, is XGBoost imported and shown the model.
+    forest = expand(_forest(learner, features, used), learner)
+    for array in (*vars(forest).values(), *forest.category_sets.values()):
+        if isinstance(array, np.ndarray):
+            array.flags.writeable = False  # a later call may get this very Forest
     return Model(
-        forest=_forest(learner, features, used),
+        forest=forest,
         referee=Referee(learner, used),
-        saved=saved,
-        sha256=hashlib.sha256(given.data).hexdigest(),
+        learner=learner,
+        sha256=hashlib.sha256(data).hexdigest(),
         saved_by=learner.saved_by,
         quantiles=learner.quantiles,
+        expectile=learner.expectile,
         total_rounds=learner.rounds,
         best_round=learner.best_round,
-        missing=learner.missing if given.missing is None else given.missing,
-        # A multi-label classifier's outputs are labels, which its classes do not name.
-        classes=given.classes if learner.targets == 1 else None,
         objective_parameters=frozendict(
             item
             for group in learner.objective.values()
             if isinstance(group, dict)
             for item in group.items()
         ),
+        missing=learner.missing,
+        classes=None,
     )
+
+
+# The key is the model's bytes, so a Booster that was trained further is read afresh.
+_remembered = lru_cache(maxsize=4, typed=True)(_load)
 
 
 def _rounds_in_use(learner: Learner, rounds: Rounds, stops_at_best: bool) -> int:
@@ -109,4 +134,5 @@ def _forest(learner: Learner, features: tuple[Feature, ...], rounds: int) -> For
         value=np.where(live & ~split, column["split_conditions"], 0),
         cover=np.where(live, column["sum_hessian"], 0),
         gain=np.where(split, column["loss_changes"], 0),
+        levels_ascend=learner.levels_ascend,
     )

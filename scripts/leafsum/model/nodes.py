@@ -3,7 +3,9 @@
 XGBoost trusts a file's indexes and crashes on a bad one, so each index is checked here.
 """
 
+import math
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,14 +13,13 @@ from numpy.typing import NDArray
 
 from leafsum.errors import InputError
 from leafsum.model.document import Document, count, damaged, member, numbers
-from leafsum.model.forest import Ints
+from leafsum.model.forest import Floats, Ints
 from leafsum.model.limits import check_limit
 
 Mask = NDArray[np.bool_]
 
 NONE = 2**31 - 1  # the parent of a root, and the feature of a pruned node
 _COLUMNS: dict[str, type[np.generic]] = {
-    "base_weights": np.float32,
     "default_left": np.uint8,
     "left_children": np.int32,
     "loss_changes": np.float32,
@@ -39,28 +40,70 @@ class Nodes:
     left: Ints  # (nodes,) position of the left child, or -1; the right child follows it
     depth: Ints  # (nodes,) -1 at pruned nodes
     category_sets: dict[int, Ints]  # by position, ascending
+    base_weights: list[Floats]  # by tree. No prediction reads them
+    # By tree, if it has vector leaves: (leaves, outputs). A leaf's right child is its row here.
+    leaf_vectors: dict[int, Floats]
 
 
-def read_nodes(trees: list[Document], features: int) -> Nodes:
+def read_nodes(trees: list[Document], features: int, outputs: int) -> Nodes:
     sizes = [_size(tree, number) for number, tree in enumerate(trees)]
-    check_limit("nodes", sum(sizes))
+    vector = [_has_vector_leaves(tree, outputs) for tree in trees]
+    # A Forest holds such a tree once for each output.
+    copies = [outputs if flag else 1 for flag in vector]
+    check_limit("trees", sum(copies))
+    check_limit("nodes", int(math.sumprod(sizes, copies)))
     offsets = np.cumsum([0, *sizes], dtype=np.int32)
     columns = {key: _column(trees, sizes, key) for key in _COLUMNS}
-    left = _link_children(columns, offsets)
+    left = _link_children(columns, offsets, np.repeat(vector, sizes))
     depth = _depths(left, offsets)
     _check_values(columns, offsets, depth, features)
     sets = _category_sets(trees, offsets, (left >= 0) & (columns["split_type"] == 1))
-    return Nodes(offsets, columns, left, depth, sets)
+    leaf_vectors = {}
+    for number in np.flatnonzero(vector).tolist():
+        own = slice(offsets[number], offsets[number + 1])
+        rows = columns["right_children"][own][(left[own] < 0) & (depth[own] >= 0)]
+        leaf_vectors[number] = _leaf_vectors(trees[number], rows, outputs)
+    return Nodes(
+        offsets, columns, left, depth, sets, _base_weights(trees, sizes, vector), leaf_vectors
+    )
+
+
+def _has_vector_leaves(tree: Document, outputs: int) -> bool:
+    size = count(tree["tree_param"], "size_leaf_vector", "0")
+    if size > 1 and size != outputs:
+        raise damaged(f"the leaves of tree {tree['id']} do not have one value for each output")
+    if size > 1 and "sum_hessian" not in tree:
+        raise InputError(
+            "The model has vector leaves, and XGBoost before 3.2 saved those without the covers "
+            "that contributions need. Train it again under the current XGBoost."
+        )
+    return size > 1
+
+
+def _leaf_vectors(tree: Document, rows: Ints, outputs: int) -> Floats:
+    values = numbers([member(tree, "leaf_weights", list)], "leaf_weights", np.float32)
+    if (
+        2 * len(rows) - 1 != len(tree["left_children"])
+        or len(values) != len(rows) * outputs
+        or (np.sort(rows) != np.arange(len(rows))).any()
+        or not np.isfinite(values).all()
+    ):
+        raise damaged(f"“leaf_weights” does not give each leaf of tree {tree['id']} finite values")
+    return values.reshape(-1, outputs)
+
+
+def _base_weights(trees: list[Document], sizes: list[int], vector: list[bool]) -> list[Floats]:
+    parts = [member(tree, "base_weights", list) for tree in trees]
+    for number, (part, size, several) in enumerate(zip(parts, sizes, vector, strict=True)):
+        if len(part) < size or len(part) % size or (len(part) > size and not several):
+            raise damaged(f"tree {number} has {size} nodes but {len(part)} “base_weights”")
+    # JSON has neither NaN nor infinity.
+    joined = np.nan_to_num(numbers(parts, "base_weights", np.float32))
+    return [joined[start:end] for start, end in pairwise(accumulate(map(len, parts), initial=0))]
 
 
 def _size(tree: Document, number: int) -> int:
     parameters = member(tree, "tree_param", dict)
-    if count(parameters, "size_leaf_vector", "0") > 1:
-        raise InputError(
-            "The model has vector leaves (multi_strategy='multi_output_tree'), and leafsum "
-            "explains trees with one value in each leaf. Train it with the default, "
-            "multi_strategy='one_output_per_tree'."
-        )
     # XGBoost places each tree by its id.
     if member(tree, "id", int) != number:
         raise damaged(f"tree {number} has another tree's id")
@@ -90,14 +133,16 @@ def _forbid(bad: Mask, offsets: Ints, fault: str) -> None:
         raise damaged(f"{_place(int(bad.argmax()), offsets)} {fault}")
 
 
-def _link_children(columns: dict[str, NDArray[Any]], offsets: Ints) -> Ints:
+def _link_children(columns: dict[str, NDArray[Any]], offsets: Ints, vector: Mask) -> Ints:
     """Each child names its one parent and no root is a child, so no walk from a root can loop."""
     left, right, parent = (columns[key] for key in ("left_children", "right_children", "parents"))
     sizes = np.diff(offsets)
     start, size = np.repeat(offsets[:-1], sizes), np.repeat(sizes, sizes)
     node = np.arange(len(left)) - start
     split = left != -1
-    outside = np.where(split, (left < 1) | (left >= size) | (right >= size), right != -1)
+    outside = np.where(
+        split, (left < 1) | (left >= size) | (right >= size), (right != -1) & ~vector
+    )
     _forbid(outside, offsets, "has a child that does not exist")
     # XGBoost's predictor finds the right child by adding 1 to the left one.
     _forbid(split & (right != left + 1), offsets, "has children that are not neighbours")

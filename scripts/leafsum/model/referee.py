@@ -14,6 +14,7 @@ from leafsum.model.forest import Floats, Ints
 from leafsum.model.learner import Learner
 from leafsum.model.rewrite import first_rounds
 from leafsum.model.task import TASKS
+from leafsum.model.vectors import copied_from
 
 type Rows = Floats | xgboost.DMatrix
 
@@ -31,12 +32,13 @@ class Referee:
 
     def __init__(self, learner: Learner, rounds: int) -> None:
         self._trees = int(learner.round_starts[rounds])
+        self._copied_from = copied_from(learner, self._trees)
         self._outputs, self._features = learner.outputs, learner.features
         link = TASKS[learner.objective["name"]].link
         self._predictions = 1 if link == "argmax" else learner.outputs
         try:
             with xgboost.config_context(verbosity=0):
-                self._booster = xgboost.Booster(model_file=bytearray(first_rounds(learner, rounds)))
+                self._booster = xgboost.Booster(model_file=first_rounds(learner, rounds))
             # XGBoost checks some parameters only when it first predicts.
             self.prediction(np.full((1, learner.features), np.nan, np.float32))
         except (xgboost.core.XGBoostError, UnicodeDecodeError) as error:
@@ -58,9 +60,10 @@ class Referee:
             return xgboost.DMatrix(values, base_margin=base_margin)
 
     def leaves(self, values: Rows, base_margin: Floats | None = None) -> Ints:
-        """Node ids, (rows, trees)."""
+        """Node ids, (rows, trees), with a column for each of the Forest's trees."""
         leaves = self._predict(values, base_margin, pred_leaf=True)
-        return leaves.reshape(-1, self._trees).astype(np.int32)
+        ids = leaves.reshape(-1, self._trees).astype(np.int32)
+        return ids if self._copied_from is None else ids[:, self._copied_from]
 
     def margin(self, values: Rows, base_margin: Floats | None = None) -> Floats:
         """(rows, outputs)"""

@@ -1,8 +1,8 @@
-"""A checked model, written back as JSON that every supported XGBoost reads alike.
+"""A checked model, written back for XGBoost.
 
-XGBoost never sees the user's own file. It rejects some valid JSON (a byte-order mark, `1` for
-`1.0`), and an older version ignores a newer one's DART weights. Writing only known fields also
-leaves behind the file's attributes, which can hold anything.
+XGBoost never sees the user's own file, since it rejects some valid JSON (a byte-order mark, `1`
+for `1.0`). Writing only known fields also leaves behind the file's attributes, which can hold
+anything.
 """
 
 from itertools import pairwise
@@ -12,46 +12,58 @@ import orjson
 
 from leafsum.model.document import Document, damaged
 from leafsum.model.learner import Learner
+from leafsum.model.ubjson import write_ubjson
+
+_NO_CATEGORIES = {
+    "categories": np.empty(0, np.int32),
+    "categories_nodes": np.empty(0, np.int32),
+    "categories_segments": np.empty(0, np.int64),
+    "categories_sizes": np.empty(0, np.int64),
+}
 
 
 def whole_model(learner: Learner) -> bytes:
-    """Every round, with the best iteration and the names of categories."""
+    """Every round as JSON, with the best iteration and the names of categories."""
     attributes = {"best_iteration": str(learner.best_round - 1)} if learner.best_round else {}
-    return _write(learner, learner.rounds, attributes, learner.cats.record)
+    document = _document(learner, learner.rounds, attributes, learner.cats.record)
+    return orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def first_rounds(learner: Learner, rounds: int) -> bytes:
-    """A model that takes categories as codes. With no rounds, it predicts the intercept."""
-    return _write(learner, rounds, {}, {})
+def first_rounds(learner: Learner, rounds: int) -> bytearray:
+    """A model that takes categories as codes. With no rounds, it predicts the intercept.
+
+    It is UBJSON, which XGBoost loads many times faster than JSON.
+    """
+    document = _document(learner, rounds, {}, {})
+    if not learner.levels_ascend:
+        # The versions that load such quantiles predict the margins as they are.
+        document["learner"]["objective"] = {"name": "reg:squarederror"}
+    try:
+        return write_ubjson(document)
+    except UnicodeEncodeError as error:
+        raise damaged(f"it holds text that is not valid Unicode ({error})") from error
 
 
-def _write(learner: Learner, rounds: int, attributes: Document, cats: Document) -> bytes:
+def _document(learner: Learner, rounds: int, attributes: Document, cats: Document) -> Document:
     trees = int(learner.round_starts[rounds])
-    booster: Document = {
-        "name": "gbtree",
-        "model": {
-            **cats,
-            "gbtree_model_param": {
-                "num_parallel_tree": str(learner.parallel_trees),
-                "num_trees": str(trees),
-            },
-            "iteration_indptr": learner.round_starts[: rounds + 1],
-            "tree_info": learner.tree_output[:trees],
-            "trees": _trees(learner, trees),
+    model = {
+        **cats,
+        "gbtree_model_param": {
+            "num_parallel_tree": str(learner.parallel_trees),
+            "num_trees": str(trees),
         },
+        "iteration_indptr": learner.round_starts[: rounds + 1].tolist(),
+        "tree_info": learner.tree_output[:trees].tolist(),
+        "trees": _trees(learner, trees) if trees else [],
     }
     if learner.dart_weights is not None and trees:
-        booster = {"name": "dart", "gbtree": booster, "weight_drop": learner.dart_weights[:trees]}
-    objective = learner.objective
-    if objective["name"] == "count:poisson":
-        # A training parameter that 3.5 dropped and earlier versions demand.
-        objective = {"poisson_regression_param": {"max_delta_step": "0.7"}, **objective}
-    document = {
+        model["weight_drop"] = learner.dart_weights[:trees].tolist()
+    return {
         "learner": {
             "attributes": attributes,
             "feature_names": learner.feature_names,
             "feature_types": _feature_types(learner),
-            "gradient_booster": booster,
+            "gradient_booster": {"model": model, "name": "gbtree"},
             "learner_model_param": {
                 "base_score": learner.base_score,
                 "boost_from_average": "0",
@@ -59,14 +71,10 @@ def _write(learner: Learner, rounds: int, attributes: Document, cats: Document) 
                 "num_feature": str(learner.features),
                 "num_target": str(learner.targets),
             },
-            "objective": objective,
+            "objective": learner.objective,
         },
         "version": learner.version,
     }
-    try:
-        return orjson.dumps(document, option=orjson.OPT_SERIALIZE_NUMPY)
-    except orjson.JSONEncodeError as error:
-        raise damaged(f"it holds a value that is not valid JSON ({error})") from error
 
 
 def _trees(learner: Learner, count: int) -> list[Document]:
@@ -76,31 +84,36 @@ def _trees(learner: Learner, count: int) -> list[Document]:
     columns = {key: np.nan_to_num(values[: offsets[-1]]) for key, values in nodes.columns.items()}
     columns["split_type"] = np.zeros_like(nodes.columns["split_type"])
     columns["split_type"][list(nodes.category_sets)] = 1
+    pruned = np.add.reduceat(nodes.depth < 0, nodes.offsets[:-1], dtype=np.int32).tolist()
     trees: list[Document] = [
         {
             **{key: values[start:end] for key, values in columns.items()},
-            "categories": [],
-            "categories_nodes": [],
-            "categories_segments": [],
-            "categories_sizes": [],
+            **_NO_CATEGORIES,
+            "base_weights": nodes.base_weights[number],
             "id": number,
             "tree_param": {
-                "num_deleted": str(np.count_nonzero(nodes.depth[start:end] < 0)),
+                "num_deleted": str(pruned[number]),
                 "num_feature": str(learner.features),
                 "num_nodes": str(end - start),
-                "size_leaf_vector": "1",
+                "size_leaf_vector": str(learner.outputs if number in nodes.leaf_vectors else 1),
             },
         }
         for number, (start, end) in enumerate(pairwise(offsets.tolist()))
     ]
-    owners = np.searchsorted(offsets, list(nodes.category_sets), side="right") - 1
-    for number, (position, codes) in zip(owners, nodes.category_sets.items(), strict=True):
+    for number, vectors in nodes.leaf_vectors.items():
         if number < count:
-            tree = trees[number]
-            tree["categories_nodes"].append(position - offsets[number])
-            tree["categories_segments"].append(len(tree["categories"]))
-            tree["categories_sizes"].append(len(codes))
-            tree["categories"] += codes.tolist()
+            trees[number]["leaf_weights"] = vectors.ravel()
+            trees[number]["parents"][0] = -1  # here XGBoost knows no other mark for a root
+    positions = np.fromiter(nodes.category_sets, np.int32)
+    for number, (first, last) in enumerate(pairwise(positions.searchsorted(offsets).tolist())):
+        if sets := [nodes.category_sets[at] for at in positions[first:last].tolist()]:
+            sizes = np.fromiter(map(len, sets), np.int64)
+            trees[number] |= {
+                "categories": np.concatenate(sets),
+                "categories_nodes": positions[first:last] - offsets[number],
+                "categories_segments": sizes.cumsum() - sizes,
+                "categories_sizes": sizes,
+            }
     return trees
 
 

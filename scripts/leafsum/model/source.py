@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from leafsum.errors import InputError
-from leafsum.model.document import read_file
+from leafsum.model.bundle import read_model_bytes
+from leafsum.model.document import ONLY_XGBOOST
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,9 @@ class Source:
 
 def read_source(source: object) -> Source:
     if isinstance(source, str | os.PathLike):
-        return Source(read_file(Path(source)), stops_at_best=True)
+        return Source(read_model_bytes(Path(source)), stops_at_best=True)
+    if isinstance(source, bytes | bytearray):  # from save_raw
+        return Source(bytes(source), stops_at_best=True)
     # Whoever holds one of XGBoost's objects has imported it already.
     xgboost = sys.modules.get("xgboost")
     if xgboost and isinstance(source, xgboost.Booster):
@@ -39,8 +42,32 @@ def read_source(source: object) -> Source:
             missing=None if source.missing is None else float(source.missing),
             classes=None if classes is None else tuple(map(str, classes)),
         )
-    raise InputError(
-        f"A {type(source).__name__} is not an XGBoost model. Give a Booster, a fitted wrapper "
-        "such as XGBClassifier, or the path of a saved model. For a pipeline, give pipeline[-1] "
-        "and the rows from pipeline[:-1].transform(X); for a search, give its best_estimator_."
-    )
+    raise InputError(_not_a_model(source))
+
+
+def _not_a_model(source: object) -> str:
+    """Names the object's library, since others also have a Booster."""
+    kind = source if isinstance(source, type) else type(source)
+    library = kind.__module__.partition(".")[0]
+    name = kind.__name__ if library in ("builtins", "__main__") else f"{library}.{kind.__name__}"
+    if kind is source:
+        return f"{name} is a class. Give a fitted model."
+    if hasattr(source, "get_booster"):  # Spark's models, among others
+        remedy = "Give the one inside it: model.get_booster()."
+    elif isinstance(source, dict) and "booster" in source:  # what xgboost.dask.train returns
+        remedy = "Give the one inside it: model['booster']."
+    elif hasattr(source, "get_raw_model"):  # MLflow's pyfunc
+        remedy = "Give the one inside it, model.get_raw_model(), or the MLflow model's folder."
+    elif hasattr(source, "steps") or hasattr(source, "best_estimator_"):
+        remedy = (
+            "For a pipeline, give pipeline[-1] and the rows from pipeline[:-1].transform(X); for "
+            "a search, give its best_estimator_."
+        )
+    elif hasattr(source, "predict") or library in ("lightgbm", "catboost"):
+        remedy = ONLY_XGBOOST
+    else:
+        remedy = (
+            "Give an xgboost.Booster, a fitted wrapper such as XGBClassifier, or the path of a "
+            "saved model; the model comes first, and then the rows."
+        )
+    return f"A {name} is not an XGBoost model. {remedy}"

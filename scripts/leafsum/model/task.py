@@ -5,18 +5,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 # How a margin becomes what `Booster.predict` returns.
-Link = Literal["identity", "sigmoid", "exp", "softmax", "argmax", "step", "sorted"]
+Link = Literal["identity", "sigmoid", "exp", "expm1", "softmax", "argmax", "step", "sorted"]
 Kind = Literal[
     "binary",  # one label for each output
     "multiclass",
     "regression",
     "count",
     "quantile",
+    "expectile",
+    "normal",  # two outputs: a normal distribution's mean, and the logarithm of its variance
     "ranking",
     "hazard",  # survival, as a risk relative to other rows
     "duration",  # survival, as a time
 ]
-Loss = Literal["log", "hinge", "squared", "poisson", "gamma", "pinball"]
+Loss = Literal[
+    "log", "hinge", "squared", "squared_log", "poisson", "gamma", "pinball", "expectile", "normal"
+]
 
 _SHARE, _POSITIVE = (0, 1), (0, math.inf)
 
@@ -39,7 +43,7 @@ class Task:
 
     def targets(self, outputs: int) -> int:
         """How many target columns training had."""
-        return 1 if self.kind in ("multiclass", "quantile") else outputs
+        return 1 if self.kind in ("multiclass", "quantile", "normal") else outputs
 
 
 TASKS: frozendict[str, Task] = frozendict(
@@ -54,13 +58,16 @@ TASKS: frozendict[str, Task] = frozendict(
         "rank:ndcg": Task("ranking", "identity", None),
         "rank:pairwise": Task("ranking", "identity", None),
         "reg:absoluteerror": Task("regression", "identity", "squared"),
+        "reg:expectileerror": Task("expectile", "identity", "expectile"),
         "reg:gamma": Task("regression", "exp", "gamma", _POSITIVE),
         "reg:linear": Task("regression", "identity", "squared"),
         "reg:logistic": Task("regression", "sigmoid", "squared", _SHARE),
+        "reg:normal": Task("normal", "identity", "normal"),
         "reg:pseudohubererror": Task("regression", "identity", "squared"),
         "reg:quantileerror": Task("quantile", "identity", "pinball"),
         "reg:squarederror": Task("regression", "identity", "squared", maybe_custom=True),
-        "reg:squaredlogerror": Task("regression", "identity", "squared"),
+        "reg:squaredlog1perror": Task("regression", "expm1", "squared_log", (-1, math.inf)),
+        "reg:squaredlogerror": Task("regression", "identity", "squared_log"),
         "reg:tweedie": Task("regression", "exp", "squared", _POSITIVE),
         "survival:aft": Task("duration", "exp", None),
         "survival:cox": Task("hazard", "exp", None),

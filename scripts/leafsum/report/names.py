@@ -21,6 +21,8 @@ def output_names(locale: Locale, model: Model, table: Table) -> Sequence[str]:
     forest = model.forest
     if model.quantiles:
         return [locale.t("report.quantile", level=exact(level)) for level in model.quantiles]
+    if forest.task.kind == "normal":
+        return [locale.t("report.mean"), locale.t("report.log_variance")]
     if classes := class_names(locale, forest, table):
         return classes[-forest.outputs :]
     if len(table.targets) == forest.outputs:

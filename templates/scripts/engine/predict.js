@@ -30,6 +30,8 @@
     sigmoid: (margin) =>
       margin.map((x) => 1 / single(1 + single(Math.exp(Math.min(-x, single(88.7)))))),
     exp: (margin) => margin.map(Math.exp),
+    // XGBoost keeps it above -1, and finite.
+    expm1: (margin) => margin.map((x) => Math.min(Math.max(Math.expm1(x), 2 ** -24 - 1), 3.4028234e38)),
     softmax: (margin) => {
       const largest = Math.max(...margin);
       const powers = margin.map((x) => Math.exp(single(x - largest)));
