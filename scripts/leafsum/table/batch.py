@@ -17,6 +17,12 @@ class Batch:
     target: NDArray[np.float64] | None = None  # (rows, targets); classes as codes; NaN is unknown
     ids: NDArray[np.object_] | None = None  # (rows,) of str, as the user wrote them
     base_margin: Floats | None = None  # (rows, outputs); replaces the intercept
+    encoded: Floats | None = None  # (rows, XGBoost's columns), as a pipeline transformed them
+
+    @property
+    def seen(self) -> Floats:
+        """What XGBoost sees, and so what the referee must be given."""
+        return self.values if self.encoded is None else self.encoded
 
 
 @dataclass(frozen=True)
