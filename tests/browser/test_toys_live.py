@@ -140,18 +140,18 @@ def test_the_calculator_gives_the_leaf_that_xgboost_grows(visit, pages):
     # At a probability of one half, 26 rows of class 0 have G = 13 and H = 6.5.
     rows = xgboost.DMatrix(np.zeros((26, 1)), np.zeros(26))
     for eta, penalty in [(1, 0), (0.3, 1), (0.01, 37.5)]:
-        page.fill("[type=number][name=eta]", str(eta))
-        page.fill("[type=range][name=lambda]", str(penalty))
+        page.fill(".box[name=eta]", str(eta))
+        page.fill("[type=range][data-key=lambda]", str(penalty))
         recipe = {"objective": "binary:logistic", "base_score": 0.5, "eta": eta, "lambda": penalty}
         leaf = xgboost.train(recipe, rows, 1).predict(rows, output_margin=True)[:1]
         assert numbers(page, "#fig-leaf .result") == pytest.approx(leaf, abs=1e-6)
         assert numbers(page, ".filled") == [eta, penalty]
         assert min(numbers(page, "#fig-leaf .plot-y text")) <= leaf
-    page.fill("[type=number][name=lambda]", "-6.5")
+    page.fill(".box[name=lambda]", "-6.5")
     assert numbers(page, ".filled") == [0.01, 37.5]
     table = page.eval_on_selector("leafsum-leaf-calculator", "figure => figure.data()")
-    assert table[1] == pytest.approx([0.01, 0, -0.02])
-    page.click("[name=reset]")
+    assert table[1][2:] == pytest.approx([0.01, 0, -0.02])
+    page.click(".reset button")
     assert numbers(page, "#fig-leaf .result") == [-0.019697]
     expect(page).to_have_url(re.compile(r"toys\.html$"))
 
@@ -190,8 +190,8 @@ def test_the_address_holds_the_state(visit, pages):
     page.fill("[name=x]", "2.47")
     page.fill("[name=y]", "0.72")
     page.check("[name=scale]")
-    page.fill("[type=number][name=eta]", "0.3")
-    page.fill("[type=number][name=lambda]", "1")
+    page.fill(".box[name=eta]", "0.3")
+    page.fill(".box[name=lambda]", "1")
     page.locator("[name=known]:checked").click()
     page.locator(".toy [type=radio]").nth(1).check()
     expect(page).to_have_url(pages["en"].as_uri() + STATE + "#top")

@@ -1,12 +1,16 @@
-"""The one stylesheet and the one script that every page loads."""
+"""The stylesheet and the script that every page loads, and the scripts of single figures."""
 
 import json
+import re
+from collections.abc import Iterable
 
 from leafsum.resources import TEMPLATES
 from leafsum.text.locale import Locale
 
-# Later folders use what earlier ones define. Within a folder, files load in name order.
-_SCRIPT_FOLDERS = ("base", "engine", "views", "live", "tools")
+_SCRIPTS = TEMPLATES / "scripts"
+# Later ones use what earlier ones define. These need no page, so the build can run them too.
+_PAGELESS = ("base/text", "engine/*", "draw/markup", "draw/scale", "draw/*")
+_IN_PAGE = ("base/*", "runtime/*", "views/*", "live/*", "tools/*")
 
 
 def _joined(folder: str, pattern: str) -> str:
@@ -19,11 +23,53 @@ def chart_styles() -> str:
     return _joined("styles/chart", "*.css")
 
 
+def scripts(patterns: Iterable[str]) -> dict[str, str]:
+    """Files under templates/scripts/ by name, such as "figures/tree", each after what it needs."""
+    found: dict[str, str] = {}
+    for pattern in patterns:
+        for file in sorted(_SCRIPTS.glob(f"{pattern}.js")):
+            name = file.relative_to(_SCRIPTS).with_suffix("").as_posix()
+            if name not in found:
+                code = file.read_text("utf-8")
+                needs = re.match(r"// needs: (.*)", code)
+                found |= scripts(needs[1].split() if needs else ())
+                # Readers need no comments or indents. Each line keeps its number, for errors.
+                found[name] = re.sub(r"(?m)^ *(//.*)?", "", code)
+    return found
+
+
+def _labels(locale: Locale) -> str:
+    shared = json.dumps({"language": locale.language, "labels": locale.labels}, ensure_ascii=False)
+    return f"globalThis.Leafsum = {shared};"
+
+
+def pageless_scripts(locale: Locale, *more: str) -> dict[str, str]:
+    """All that runs without a page: the engine, the drawing helpers, and any `more`."""
+    return {"labels": _labels(locale)} | scripts([*_PAGELESS, *more])
+
+
+def figure_scripts(name: str) -> dict[str, bytes]:
+    """For `Drawing.scripts`. They load before leafsum.js, so each waits for it in a queue."""
+    queued = "(globalThis.leafsumQueue ??= []).push(() => {{{}}});\n"
+    return {
+        f"{path.replace('/', '-')}.js": queued.format(code).encode()
+        for path, code in scripts([f"figures/{name}"]).items()
+    }
+
+
+def page_script(locale: Locale, *more: str) -> str:
+    """All that a page runs. `more` names other files to build in, such as "figures/explorer"."""
+    code = pageless_scripts(locale, *_IN_PAGE, *more).values()
+    return "\n".join([*code, "for (const run of globalThis.leafsumQueue ?? []) run();"])
+
+
+def page_styles() -> str:
+    return chart_styles() + _joined("styles", "*.css")
+
+
 def assets(locale: Locale, kind: str) -> dict[str, bytes]:
     """`kind` names one more folder of scripts, which only that kind of site needs."""
-    shared = json.dumps({"language": locale.language, "labels": locale.labels}, ensure_ascii=False)
-    scripts = [_joined(f"scripts/{folder}", "*.js") for folder in (*_SCRIPT_FOLDERS, kind)]
     return {
-        "assets/leafsum.js": "\n".join([f"window.Leafsum = {shared};", *scripts]).encode(),
-        "assets/leafsum.css": (chart_styles() + _joined("styles", "*.css")).encode(),
+        "assets/leafsum.js": page_script(locale, f"{kind}/*").encode(),
+        "assets/leafsum.css": page_styles().encode(),
     }

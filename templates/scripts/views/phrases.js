@@ -1,37 +1,11 @@
 // A model's values and tests in words, and text fitted to a width, as render/phrases.py.
 //   new Leafsum.Phrases(model, {names, outputs, decimals})   from Phrases.settings
 {
-  Leafsum.short = (value, digits) => {
-    const size = Math.abs(value);
-    if (size < 1e-5 || size >= 1e12) return Leafsum.exact(Number(value.toPrecision(digits)));
-    const text = Leafsum.num(value, Math.max(0, digits - 1 - Math.floor(Math.log10(size))));
-    return text.includes(".") ? text.replace(/\.?0*$/, "") : text;
-  };
-
-  Leafsum.textWidth = (text) => {
-    let width = 0;
-    for (const sign of text) {
-      if (sign >= "\u2e80" || "%@MWmw".includes(sign)) width += 13;
-      else if (" .,:()fijlrt".includes(sign)) width += 4;
-      else width += sign >= "A" && sign <= "Z" ? 9 : 8;
-    }
-    return width;
-  };
-
   Leafsum.clip = (text, width) => {
     if (Leafsum.textWidth(text) <= width) return text;
     const kept = [...text].slice(0, Math.floor(width / 4));
     while (kept.length && Leafsum.textWidth(kept) + 10 > width) kept.pop();
     return `${kept.join("")}…`;
-  };
-
-  Leafsum.wrap = (pieces, joint, width) => {
-    const lines = [];
-    for (const piece of pieces) {
-      const fits = lines.length && Leafsum.textWidth(lines.at(-1) + joint + piece) <= width;
-      lines.push(fits ? lines.pop() + joint + piece : piece);
-    }
-    return lines;
   };
 
   Leafsum.Phrases = class {

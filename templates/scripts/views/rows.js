@@ -6,8 +6,6 @@
 //   Leafsum.treeOpener(modelName, treesPage)
 //       -> {href(tree, rowState), open(tree, row)}, or null if no tree browser is within reach
 {
-  Leafsum.typed = (value) => (Number.isNaN(value) ? "" : Leafsum.exact(value).replaceAll("−", "-"));
-
   Leafsum.parsed = (text) => {
     if (text.trim() === "") return NaN;
     const value = Math.fround(text);
@@ -37,7 +35,4 @@
     };
     return { href, open };
   };
-
-  // A click with a modifier key is left to the link, to open a new tab.
-  Leafsum.plainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey);
 }

@@ -1,6 +1,7 @@
-// Scales and ticks, as render/axes.py.
+// Scales and ticks. For a y axis, `start` is the larger.
 //   const x = Leafsum.Scale.around(values, 40, 460)   or new Leafsum.Scale(low, high, start, end)
-//   x.at(value), x.invert(position), x.ticks() -> [{at, text}]
+//   x.at(value), x.invert(position), x.ticks(count) -> [{at, text}]
+//   x.fittingTicks()   as many as stand side by side
 {
   Leafsum.tickStep = (span, count) => {
     const power = Number(`1e${Math.floor(Math.log10(span / count))}`);
@@ -41,6 +42,14 @@
         ticks.push({ at: this.at(n * step), text: Leafsum.num(n * step, decimals) });
       }
       return ticks;
+    }
+
+    fittingTicks(most = 6) {
+      for (let count = most; ; count--) {
+        const ticks = this.ticks(count);
+        const room = Leafsum.widest(ticks.map(({ text }) => text)) + 8;
+        if (count <= 1 || ticks.length < 2 || ticks[1].at - ticks[0].at >= room) return ticks;
+      }
     }
   };
 }
