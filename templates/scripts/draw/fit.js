@@ -9,6 +9,7 @@
   const signWidth = (sign) => {
     if (sign >= "\u2e80" || "%@MWmw…".includes(sign)) return 13;
     if (" .,:()fijlrt".includes(sign)) return 4;
+    if ("+−×=<≥≤∈∉#".includes(sign)) return 11;
     return sign >= "A" && sign <= "Z" ? 9 : 8;
   };
 

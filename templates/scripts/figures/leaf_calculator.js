@@ -12,9 +12,9 @@
 
   // The formula, the formula with its numbers, and the result, on as many lines as they need.
   const equation = (given, state, sign, width) => {
-    const room = (text) => Math.ceil(1.3 * textWidth(text));
+    const room = (text) => Math.ceil(1.35 * textWidth(text));
     const fraction = (eta, above, hessian, lambda, kind) => {
-      const [start, length] = [room(`−${eta} ×`) + 6, Math.max(room(above), room(`${hessian} + ${lambda}`)) + 6];
+      const [start, length] = [room(`−${eta} ×`) + 8, Math.max(room(above), room(`${hessian} + ${lambda}`)) + 6];
       const middle = start + length / 2;
       const symbol = kind === "symbol" && kind;
       return [start + length, html`<text x="${start - 8}" text-anchor="end">−<tspan class="eta ${kind}">${eta}</tspan> ×</text>
