@@ -21,6 +21,7 @@ CLEAN = [[1.5, 2], [None, -4000]]
         '"A title\non two lines",\n,\na,b\n1.5,2\n,-4e3\n',
         " A , B \n 1.5 , +2 \n\n   \n , -4000 \n\n",
         'a,b\n1.5,2\n""\n,-4000\n',
+        "a b\n1.5 2\n -4000\n",
         "a,b,\n１．５,2,\nNaN,-4000,\n",
         'a,b,note\n1.5,2,"two\nlines"\n,-4000,5" disk\n',
     ],
@@ -84,10 +85,10 @@ def test_one_column(read, forest_of):
     assert read('a\n1.5\n""\n\n2\n', forest_of("a")).values == [[1.5], [None], [2]]
 
 
-def test_a_row_of_missing_features_keeps_its_number(read, forest_of):
+def test_a_line_of_bare_separators_is_no_row(read, forest_of):
     forest = forest_of("a", "b")
-    assert read("a,b\n,\n1,2\n,\n", forest).values == [[None, None], [1, 2], [None, None]]
-    got = read("a,b,note\n,,x\n,,\n , , \n1,2,\n", forest)
+    assert read("a,b\n,\n1,2\nNA,\n,\n", forest).values == [[1, 2], [None, None]]
+    got = read("a,b,note\n,NA,x\n,,\n , , \n1,2,\n", forest)
     assert (got.values, got.table.blank_rows) == ([[None, None], [1, 2]], 2)
 
 
@@ -108,6 +109,7 @@ def test_a_row_of_missing_features_keeps_its_number(read, forest_of):
         ('a,b\n1,"1,234"\n', "'1,234' is ambiguous"),
         ("a;b\n1;1.234\n", "'1.234' is ambiguous"),
         ("a;b\n1,5;2,5\n3,5;4.5\n", "'4.5' is not written like"),
+        ("a  b\n1 22\n", "lined up with spaces"),
         ("a,c\n1,secret\n", "no column 'b'"),
         ("a,b,a\n1,2,3\n", "'a' is used more than once"),
     ],
@@ -134,8 +136,9 @@ def test_gbk_needs_its_option(read, forest_of, padding):
 def test_other_encodings(read, forest_of):
     content = "标题\n甲\t乙\n1\t2\n".encode("utf-16")
     assert read(content, forest_of("甲", "乙"), encoding="utf-16").values == [[1, 2]]
-    with pytest.raises(InputError, match="--encoding klingon is not known"):
-        read(content, forest_of("甲", "乙"), encoding="klingon")
+    for name in ("klingon", "undefined", "hex"):
+        with pytest.raises(InputError, match=f"--encoding {name} is not known"):
+            read(content, forest_of("甲", "乙"), encoding=name)
 
 
 def test_a_large_file_streams_again_for_each_pass(read, gather, forest_of, monkeypatch):
@@ -166,7 +169,7 @@ def test_values_equal_those_that_pandas_gives(tmp_path, read, forest_of, seed):
 def test_a_row_of_totals_is_refused(read, forest_of):
     rows = "name,a,b\nw,1.1,2\nx,2.2,\ny,3.3,-7\nz,4.4,1\nq,1,1\n"
     assert read(rows, forest_of("a", "b")).table.rows == 5
-    with pytest.raises(InputError, match=r"line 8 .* sums of the rows above"):
+    with pytest.raises(InputError, match=r"totals .* in line 8 "):
         read(rows + "\n合计,12,-3\n", forest_of("a", "b"))
 
 

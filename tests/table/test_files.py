@@ -62,11 +62,11 @@ def test_the_sheet_with_the_columns_is_read(read, forest_of):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("x.parquet", "damaged"), ("x.xlsx", "damaged"), ("x.csv.gz", "Unpack"), ("x.pkl", "CSV")],
+    [("x.parquet", "damaged"), ("x.xlsx", "damaged"), ("x.pkl", "CSV")],
 )
 def test_unreadable_files(read, forest_of, name, message):
     with pytest.raises(InputError, match=message):
-        read("a\n1\n", forest_of("a"), name)
+        read("a\0\n1\n", forest_of("a"), name)
 
 
 def test_paths_that_are_not_files(tmp_path, forest_of):
@@ -88,6 +88,10 @@ def test_files_are_read_without_importing_pandas(tmp_path):
     frame.to_csv(tmp_path / "t.csv", na_rep="NA")
     frame.to_parquet(tmp_path / "t.parquet")
     (tmp_path / "t.xlsx").write_bytes(workbook(data=[["a", "c", "key"], [1.5, "x", 1]]))
+    frame.to_feather(tmp_path / "t.feather")
+    frame.to_csv(tmp_path / "t.csv.gz")
+    frame.to_parquet(tmp_path / "parts", partition_cols=["key"])
+    pd.DataFrame({"x": [[1.5, 0]], "key": [1]}).to_parquet(tmp_path / "arrays.parquet")
     script = """
 import sys, pathlib, types
 from leafsum.model.forest import Feature
@@ -101,4 +105,4 @@ for path in pathlib.Path().iterdir():
 print("pandas" in sys.modules)
 """
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert printed.splitlines() == ["[[1.5, 0.0]]"] * 3 + ["False"]
+    assert printed.splitlines() == ["[[1.5, 0.0]]"] * 7 + ["False"]

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import scipy.sparse
 import xgboost as xgb
@@ -8,6 +9,7 @@ import xgboost as xgb
 from leafsum.errors import InputError
 from leafsum.model.forest import Feature
 from leafsum.model.load import load_model
+from leafsum.table import convert, frames, matrices
 from leafsum.table.objects import frame_categories, read_object
 from leafsum.table.options import TableOptions
 
@@ -113,3 +115,60 @@ def test_the_object_is_left_alone(forest_of):
 def test_refusals(forest_of, X, y, message):
     with pytest.raises(InputError, match=message):
         read_object(X, y, forest_of("a", "b"))
+
+
+SWAPPED = {"b": [None, 4], "other": [5, 6], "a": [1, 0]}
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        SWAPPED,
+        pa.table(SWAPPED),
+        pa.record_batch(SWAPPED),
+        pa.table(SWAPPED).to_reader(),
+        pa.concat_tables([pa.table(SWAPPED)[:1], pa.table(SWAPPED)[1:]]),
+        pl.LazyFrame(SWAPPED),
+        pd.DataFrame(SWAPPED).to_records(),
+        xgb.DMatrix(pd.DataFrame(SWAPPED)),
+        pd.DataFrame({"features": [np.array([1, np.nan]), np.array([0.0, 4])]}),
+        pl.DataFrame({"features": VALUES}),
+    ],
+)
+def test_names_come_from_any_frame(gather, forest_of, X):
+    assert frame_categories(X) == {}
+    assert gather(read_object(X, pa.array([7, 8]), forest_of("a", "b"))).values == VALUES
+
+
+def test_categories_of_other_frames_are_recoded_by_name(gather, forest_of):
+    frame = pd.DataFrame({"c": pd.Categorical(["y", None, "x"]), "n": [1.0, 2, 3]})
+    forest = forest_of(Feature("c", True, ("y", "z", "x")), "n")
+    lazy = pl.from_pandas(frame).cast({"c": pl.String}).cast({"c": pl.Enum(["x", "y"])}).lazy()
+    assert frame_categories(lazy) == frame_categories(pa.table(frame)) == {"c": ["x", "y"]}
+    for X in (lazy, pa.table(frame), xgb.DMatrix(frame, enable_categorical=True)):
+        assert gather(read_object(X, None, forest)).values == [[0, 1], [None, 2], [2, 3]]
+    codes = xgb.DMatrix(np.array([[2, 1]]), feature_names=["c", "n"], feature_types=["c", "q"])
+    assert gather(read_object(codes, None, forest)).values == [[2, 1]]
+
+
+def test_a_dmatrix_brings_its_labels_and_margins(gather, forest_of):
+    data = xgb.DMatrix(np.array([[1, -9], [0, 4]]), [7, 8], base_margin=[2, 3], missing=-9)
+    got = gather(read_object(data, None, forest_of("a", "b")))
+    assert (got.values, got.target, got.base_margin) == (VALUES, [[7], [8]], [[2], [3]])
+    with pytest.raises(InputError, match="only the bin"):
+        read_object(xgb.QuantileDMatrix(np.eye(2)), None, forest_of("a", "b"))
+
+
+@pytest.mark.parametrize("kind", [np.asarray, pd.DataFrame, pl.DataFrame, scipy.sparse.csc_array])
+def test_a_long_table_streams_in_blocks(gather, forest_of, monkeypatch, kind):
+    for module in (frames, matrices):
+        monkeypatch.setattr(module, "chunk_rows", lambda width: 4)
+    monkeypatch.setattr(convert, "KEPT_VALUES", 10)
+    numbers = np.arange(1.0, 31).reshape(10, 3)
+    forest = forest_of("f0", Feature("f1", True), "f2", named=False)
+    got = gather(read_object(kind(numbers), range(10), forest, TableOptions(missing=30)))
+    assert got.values == [*numbers[:-1].tolist(), [28, 29, None]]
+    assert got.target == [[row] for row in range(10)]
+    numbers[9, 2] = 1e39
+    with pytest.raises(InputError, match=r"row 9 .*1e\+39 is beyond"):
+        read_object(kind(numbers), None, forest)

@@ -23,6 +23,10 @@ def to_numbers(column: pa.Array) -> NDArray[Any]:
     return np.where(_flags(column.is_valid()), values, np.nan) if column.null_count else values
 
 
+def is_array(kind: pa.DataType) -> bool:
+    return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+
+
 def matches(text: pa.Array, pattern: str) -> NDArray[np.bool_]:
     return _flags(pc.and_kleene(pc.match_substring_regex(text, pattern), text.is_valid()))
 

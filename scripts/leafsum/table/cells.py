@@ -59,6 +59,11 @@ def as_text(column: Column) -> NDArray[np.object_]:
     return np.array([*map(str.strip, texts), ""], dtype=object)[indices]
 
 
+def is_blank(column: Column) -> NDArray[np.bool_]:
+    """Which cells of a sheet's column hold nothing, not even a word for a missing value."""
+    return np.isnan(column) if isinstance(column, np.ndarray) else ~matches(column, r"[^\s\p{Z}]")
+
+
 def as_numbers(column: Column, notation: Notation, remedy: str = "") -> Numbers:
     """The cells' values, with NaN for a missing one. `remedy` is for a cell that is a word."""
     if isinstance(column, np.ndarray):
@@ -141,7 +146,10 @@ def _look_up(
 
 def _not_a_number(cell: str, notation: Notation, remedy: str) -> str:
     if not is_number(cell):
-        remedy = remedy or "Write a plain number, or empty the cell to mark the value as missing."
+        remedy = remedy or (
+            "Write a plain number, or empty the cell to mark the value as missing. "
+            "If the row is a note or a total, delete it."
+        )
         return f"{quoted(cell)} is not a number. {remedy}"
     if POINT.read(cell) is not None and COMMA.read(cell) is not None:
         return (

@@ -1,5 +1,6 @@
 """Decide which of a table's columns are the features, the target, the id and the base margin."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from leafsum.model.forest import Forest
 from leafsum.table.arrow import matches
 from leafsum.table.options import TableOptions
 from leafsum.table.source import Source
-from leafsum.table.spelling import fold, listed, quoted
+from leafsum.table.spelling import fold, heading_key, listed, quoted
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,7 @@ class Selection:
 
 
 def select_columns(source: Source, forest: Forest, options: TableOptions) -> Selection:
-    target = _find(source, options.target, "--target names")
-    ids = _find(source, () if options.id is None else (options.id,), "--id names")
-    margin = _find(source, options.base_margin, "--base-margin names")
+    target, ids, margin = set_aside(source, options)
     if forest.named and source.header is not None:
         return Selection(
             _find(source, forest.names, "the model needs"), target, ids, margin, "name"
@@ -37,6 +36,8 @@ def select_columns(source: Source, forest: Forest, options: TableOptions) -> Sel
     aside = {*target, *ids, *margin}
     features = [position for position in range(source.width) if position not in aside]
     wanted = len(forest.features)
+    if numbered := _by_number(source, features, wanted):
+        return Selection(numbered, target, ids, margin, "name")
     if source.header is not None or len(features) > wanted:
         features = _without_padding(source, features)
     if len(features) != wanted:
@@ -46,9 +47,42 @@ def select_columns(source: Source, forest: Forest, options: TableOptions) -> Sel
             f"but the table has {len(features)} columns{' left for them' if aside else ''}. "
             "Give exactly the columns used in training, in the same order. If there is a header, "
             "each needs a heading. "
-            "Name a target or id column with --target or --id to set it aside."
+            "Name a target or id column with --target or --id to set it aside"
+            f"{'' if source.header else ', by its position from 0'}."
         )
     return Selection(features, target, ids, margin, "position")
+
+
+def set_aside(source: Source, options: TableOptions) -> tuple[list[int], list[int], list[int]]:
+    """The positions of the targets, the id and the base margins."""
+    find = _find if source.header is not None else _by_position
+    return (
+        find(source, options.target, "--target names"),
+        find(source, () if options.id is None else (options.id,), "--id names"),
+        find(source, options.base_margin, "--base-margin names"),
+    )
+
+
+def _by_position(source: Source, names: Sequence[str], asker: str) -> list[int]:
+    for name in names:
+        if not (name.isdecimal() and int(name) < source.width):
+            raise InputError(
+                f"The table has no column {quoted(name)}, which {asker}. It has no header, so "
+                f"give the column's position, from 0 to {source.width - 1}."
+            )
+    return list(map(int, names))
+
+
+def _by_number(source: Source, positions: list[int], count: int) -> list[int] | None:
+    """XGBoost calls nameless features f0, f1, …, and such headings say where each belongs."""
+    if source.header is None:
+        return None
+    found = ((re.fullmatch(r"f([0-9]{1,9})", fold(source.header[at])), at) for at in positions)
+    numbered = sorted((int(match[1]), at) for match, at in found if match)
+    numbers = [number for number, _ in numbered]
+    complete = numbers == list(range(count))
+    from_one = numbers == list(range(1, count + 1))
+    return [at for _, at in numbered] if complete or from_one else None
 
 
 def _without_padding(source: Source, positions: list[int]) -> list[int]:
@@ -62,15 +96,22 @@ def _without_padding(source: Source, positions: list[int]) -> list[int]:
 
 
 def _find(source: Source, names: Sequence[str], asker: str) -> list[int]:
+    if not names:
+        return []
     header = source.header or ()
+    if len(set(header)) == len(header) and tuple(names) == header:
+        return list(range(len(header)))
     exact: dict[str, list[int]] = {}
     loose: dict[str, list[int]] = {}
+    joined: dict[str, list[int]] = {}
     for position, heading in enumerate(header):
+        joined.setdefault(heading_key(heading), []).append(position)
         exact.setdefault(heading.strip(), []).append(position)
         loose.setdefault(fold(heading), []).append(position)
-    rivals = Counter(map(fold, names))
+    rivals, joined_rivals = Counter(map(fold, names)), Counter(map(heading_key, names))
 
     positions, absent = [], []
+    taken: set[int] = set()
     for name in names:
         found = exact.get(name.strip(), [])
         if rivals[fold(name)] > 1:
@@ -78,17 +119,20 @@ def _find(source: Source, names: Sequence[str], asker: str) -> list[int]:
             found = [position for position in found if header[position] == name] or found
         elif not found:
             found = loose.get(fold(name), [])
-        if len(found) > 1 or (found and found[0] in positions):
+        if not found and joined_rivals[heading_key(name)] == 1:
+            found = joined.get(heading_key(name), [])
+        if len(found) > 1 or (found and found[0] in taken):
             numbers = " and ".join(str(position + 1) for position in found)
             raise InputError(
                 f"The name {quoted(name)} is used more than once (column {numbers}). "
                 "Give each column a name of its own, or remove the copy."
             )
         positions += found
+        taken.update(found)
         if not found:
             absent.append(name)
     if absent:
-        others = [heading for position, heading in enumerate(header) if position not in positions]
+        others = [heading for position, heading in enumerate(header) if position not in taken]
         near = get_close_matches(absent[0], others, n=1, cutoff=0.75)
         if asker.startswith("--"):
             hint = f"Did you mean {quoted(near[0])}?" if near else "Name one of its headings."

@@ -1,25 +1,26 @@
 """The one path from any source to checked batches."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from leafsum.errors import InputError
-from leafsum.model.forest import Feature, Floats, Forest
+from leafsum.model.forest import Floats, Forest
 from leafsum.table import cells
 from leafsum.table.batch import Batch, Table
 from leafsum.table.columns import Selection
+from leafsum.table.features import as_margin, feature_converter
 from leafsum.table.notation import find_notation
 from leafsum.table.options import TableOptions
-from leafsum.table.source import Column, Source
+from leafsum.table.source import Block, Chunk, Column, Source
 from leafsum.table.spelling import Notation, quoted
 from leafsum.table.target import check_target_count, plan_target
-from leafsum.table.totals import ColumnSums
+lazy from leafsum.table.remarks import Remarks
 
 # A table with more values than this is read again for each pass, so that memory stays flat.
 KEPT_VALUES = 25_000_000
@@ -36,19 +37,9 @@ class _Plan:
 
 def build_table(source: Source, chosen: Selection, forest: Forest, options: TableOptions) -> Table:
     """Check every cell now, so that a fault in the last row is found before any work is done."""
-    check_target_count(forest, len(chosen.target))
-    if len(chosen.base_margin) not in (0, forest.outputs):
-        raise InputError(
-            f"The base margin needs one column for each of the model's outputs: {forest.outputs}, "
-            f"not {len(chosen.base_margin)}. Give it as it was in training."
-        )
+    _check_columns(source, chosen, forest)
     notation = _notation(source, chosen, forest)
-    plans = [
-        _Plan("values", position, _feature(feature, source, notation, options.missing))
-        for feature, position in zip(forest.features, chosen.features, strict=True)
-    ]
-    plans += [_Plan("ids", position, cells.as_text) for position in chosen.id]
-    plans += [_Plan("base_margin", p, partial(_margin, notation)) for p in chosen.base_margin]
+    reader = _Reader(source, chosen, forest, notation, options.missing)
     names = tuple(map(source.name, chosen.target))
     classes = options.classes
     if chosen.target:
@@ -57,36 +48,120 @@ def build_table(source: Source, chosen: Selection, forest: Forest, options: Tabl
             target = plan_target(forest, names[0], labels, classes, notation)
         except cells.CellError as error:
             raise _located(error, source, chosen.target[0], 0) from None
-        plans += [_Plan("target", position, target.convert) for position in chosen.target]
+        except InputError:
+            if source.sheet:  # the class too many may be the label of a row of totals
+                reader.check()
+            raise
+        reader.plans += [_Plan("target", position, target.convert) for position in chosen.target]
         classes = target.classes
-
-    rows = blank_rows = 0
-    kept: list[Batch] = []
-    sums = ColumnSums(len(forest.features))
-    for batch, blank in _convert(source, plans):
-        if source.sheet:
-            sums.add(batch.values)
-        rows += len(batch.rows)
-        blank_rows += blank
-        kept = [*kept, batch] if rows * len(plans) <= KEPT_VALUES else []
-    if not rows:
-        raise InputError("The table has no rows. Give at least one row of data.")
-    if sums.are_in_last_row():
-        raise InputError(
-            f"The last row, {source.place(rows - 1)}, holds the sums of the rows above it. "
-            "Delete it if it is a row of totals. If it is data, move it up."
-        )
-    kept = [_join(kept)] if kept else []
+    rows, blank_rows, kept = reader.check()
 
     def batches(size: int) -> Iterator[Batch]:
-        for whole in kept or (batch for batch, _ in _convert(source, plans)):
+        for whole in [kept] if kept else (batch for batch, _ in reader.read()):
             for start in range(0, len(whole.rows), size):
-                yield _join([whole], slice(start, start + size))
+                part = _rows(whole, slice(start, start + size))
+                yield _join([part]) if kept else part  # the caller is free to change it
 
     headings = None if forest.named else _headings(source, chosen.features)
     return Table(
         rows, batches, chosen.matched_by, names, classes, blank_rows=blank_rows, headings=headings
     )
+
+
+class _Reader:
+    def __init__(
+        self, source: Source, chosen: Selection, forest: Forest, notation: Notation, missing: float
+    ) -> None:
+        self.source, self.chosen, self.forest = source, chosen, forest
+        self.notation, self.missing = notation, missing
+        plain = source.block.positions if source.block else ()
+        pairs = zip(forest.features, chosen.features, strict=True)
+        self.in_block = np.array([at in plain and not each.categorical for each, at in pairs])
+        self.block_positions: list[int] = np.array(chosen.features)[self.in_block].tolist()
+        self.plans = [self._feature(index) for index in np.flatnonzero(~self.in_block).tolist()]
+        self.plans += [_Plan("ids", position, cells.as_text) for position in chosen.id]
+        margin = partial(as_margin, notation)
+        self.plans += [_Plan("base_margin", position, margin) for position in chosen.base_margin]
+
+    def check(self) -> tuple[int, int, Batch | None]:
+        """The numbers of rows and of blank rows, and the whole table if it is small enough."""
+        remarks = Remarks(self.source, self.chosen, self.forest) if self.source.sheet else None
+        width = len(self.plans) + len(self.block_positions)
+        rows = blank_rows = 0
+        kept: list[Batch] = []
+        for batch, chunk in self.read(remarks.others if remarks else ()):
+            if remarks:
+                remarks.add(batch, chunk.columns[: len(self.in_block)], chunk.columns[width:])
+            rows += chunk.rows
+            blank_rows += chunk.blank_rows
+            kept = [*kept, batch] if rows * width <= KEPT_VALUES else []
+        if not rows:
+            raise InputError("The table has no rows. Give at least one row of data.")
+        if remarks:
+            remarks.refuse_any()
+        return rows, blank_rows, _join(kept) if kept else None
+
+    def read(self, others: Sequence[int] = ()) -> Iterator[tuple[Batch, Chunk]]:
+        """Each batch with its cells: those of the plans, and then of the `others`."""
+        start = 0
+        for chunk in self.source.read([*(plan.position for plan in self.plans), *others]):
+            converted: dict[str, list[NDArray[Any]]] = {}
+            for plan, column in zip(self.plans, chunk.columns, strict=False):
+                converted.setdefault(plan.field, []).append(self._convert(plan, column, start))
+            arrays = {
+                field: columns[0] if field == "ids" else np.array(columns).T.copy()
+                for field, columns in converted.items()
+            }
+            stop = start + chunk.rows
+            if self.source.block and self.block_positions:
+                block = self._cut(self.source.block, slice(start, stop))
+                arrays["values"] = self._merged(block, arrays.get("values"))
+            yield Batch(np.arange(start, stop, dtype=np.int64), **arrays), chunk
+            start = stop
+
+    def _feature(self, index: int) -> _Plan:
+        feature = self.forest.features[index]
+        convert = feature_converter(feature, self.source, self.notation, self.missing)
+        return _Plan("values", self.chosen.features[index], convert)
+
+    def _convert(self, plan: _Plan, column: Column, start: int) -> NDArray[Any]:
+        try:
+            return plan.convert(column)
+        except cells.CellError as error:
+            raise _located(error, self.source, plan.position, start) from None
+
+    def _cut(self, block: Block, span: slice) -> Floats:
+        with np.errstate(over="ignore"):
+            values = block.cut(self.block_positions, span)
+            if not math.isnan(self.missing):
+                values[values == np.float32(self.missing)] = np.nan
+        if (endless := np.isinf(values)).any():
+            # Read by itself, the column is refused with the cell's place and its own value.
+            plan = self._feature(np.flatnonzero(self.in_block)[endless.any(axis=0).argmax()])
+            start = 0
+            for chunk in self.source.read([plan.position]):
+                self._convert(plan, chunk.columns[0], start)
+                start += chunk.rows
+        return values
+
+    def _merged(self, block: Floats, rest: Floats | None) -> Floats:
+        if rest is None:
+            return np.ascontiguousarray(block)
+        values = np.empty((len(block), len(self.in_block)), np.float32)
+        values[:, self.in_block], values[:, ~self.in_block] = block, rest
+        return values
+
+
+def _check_columns(source: Source, chosen: Selection, forest: Forest) -> None:
+    check_target_count(forest, len(chosen.target))
+    if len(chosen.base_margin) not in (0, forest.outputs):
+        raise InputError(
+            f"The base margin needs one column for each of the model's outputs: {forest.outputs}, "
+            f"not {len(chosen.base_margin)}. Give it as it was in training."
+        )
+    for position, fault in source.faults.items():
+        if position in (*chosen.features, *chosen.target, *chosen.id, *chosen.base_margin):
+            raise InputError(fault)
 
 
 def _headings(source: Source, positions: list[int]) -> tuple[str, ...] | None:
@@ -96,30 +171,14 @@ def _headings(source: Source, positions: list[int]) -> tuple[str, ...] | None:
 
 
 def _notation(source: Source, chosen: Selection, forest: Forest) -> Notation:
+    if source.delimiter is None:
+        return Notation()
     pairs = zip(forest.features, chosen.features, strict=True)
     numeric = [position for feature, position in pairs if feature.categories is None]
     numeric += chosen.target + chosen.base_margin
-    if source.delimiter is None or not numeric:
+    if not numeric:
         return Notation()
     return find_notation((chunk.columns for chunk in source.read(numeric)), source.delimiter)
-
-
-def _convert(source: Source, plans: list[_Plan]) -> Iterator[tuple[Batch, int]]:
-    start = 0
-    for chunk in source.read([plan.position for plan in plans]):
-        converted: dict[str, list[NDArray[Any]]] = {}
-        for plan, column in zip(plans, chunk.columns, strict=True):
-            try:
-                converted.setdefault(plan.field, []).append(plan.convert(column))
-            except cells.CellError as error:
-                raise _located(error, source, plan.position, start) from None
-        arrays = {
-            field: columns[0] if field == "ids" else np.array(columns).T.copy()
-            for field, columns in converted.items()
-        }
-        stop = start + len(chunk.columns[0])
-        yield Batch(np.arange(start, stop, dtype=np.int64), **arrays), chunk.blank_rows
-        start = stop
 
 
 def _located(error: cells.CellError, source: Source, position: int, start: int) -> InputError:
@@ -128,60 +187,14 @@ def _located(error: cells.CellError, source: Source, position: int, start: int) 
     return InputError(f"Column {column}, {source.place(start + error.index)}: {error}")
 
 
-def _join(batches: list[Batch], rows: slice = slice(None)) -> Batch:
-    """A copy, which the caller is free to change."""
-    return Batch(
-        **{
-            field.name: np.concatenate([getattr(batch, field.name)[rows] for batch in batches])
-            for field in fields(Batch)
-            if getattr(batches[0], field.name) is not None
-        }
-    )
+def _filled(batch: Batch) -> list[str]:
+    return [field.name for field in fields(Batch) if getattr(batch, field.name) is not None]
 
 
-def _feature(
-    feature: Feature, source: Source, notation: Notation, missing: float
-) -> cells.Converter:
-    names = feature.categories
-    remedy = ""
-    if feature.categorical:
-        remedy = (
-            "The model knows this feature's categories only by their codes. Give their names in "
-            "code order with --categories, or write the codes in the table."
-        )
-    named = None if names is None else cells.by_name(names, "categories", notation, missing)
-
-    def convert(column: Column) -> Floats:
-        if named and not source.coded:
-            return _float32(named(column), missing)
-        if not feature.categorical:
-            return _float32(cells.as_numbers(column, notation), missing)
-        if isinstance(column, pa.DictionaryArray):
-            column = column.indices  # XGBoost takes a frame's own codes
-        codes = _float32(cells.as_numbers(column, notation, remedy), missing)
-        bad = (codes < 0) | (codes % 1 > 0) | (codes >= (len(names) if names else 2**24))
-        problem = "is not one of this feature's category codes, which are whole numbers from 0."
-        way_out = "Correct the cell." if names else remedy
-        cells.reject(bad, codes, f"{problem} {way_out} If it means missing, say so with --missing.")
-        return codes
-
-    return convert
+def _rows(batch: Batch, span: slice) -> Batch:
+    return Batch(**{name: getattr(batch, name)[span] for name in _filled(batch)})
 
 
-def _margin(notation: Notation, column: Column) -> Floats:
-    values = _float32(cells.as_numbers(column, notation), np.nan)
-    if (empty := np.isnan(values)).any():
-        raise cells.CellError(int(empty.argmax()), "the base margin is missing. Fill in the cell.")
-    return values
-
-
-def _float32(numbers: cells.Numbers, missing: float) -> Floats:
-    with np.errstate(over="ignore"):
-        values = numbers.astype(np.float32)
-        values[values == np.float32(missing)] = np.nan
-    problem = (
-        "is beyond the numbers that XGBoost accepts, which end near ±3.4e38. "
-        "Write a finite number, or empty the cell to mark the value as missing."
-    )
-    cells.reject(np.isinf(values), numbers, problem)
-    return values
+def _join(batches: list[Batch]) -> Batch:
+    names = _filled(batches[0])
+    return Batch(**{name: np.concatenate([getattr(b, name) for b in batches]) for name in names})

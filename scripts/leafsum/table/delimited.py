@@ -1,4 +1,4 @@
-"""CSV and TSV. Arrow reads the cells; Python's slower reader finds the header and line numbers."""
+"""Text tables. Arrow reads the cells; Python's slower reader finds the header and line numbers."""
 
 import codecs
 import csv
@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 
 from leafsum.errors import InputError
 from leafsum.model.forest import Forest
-from leafsum.table.arrow import keep, matches, may_hold
+from leafsum.table import cells
+from leafsum.table.arrow import keep, may_hold
 from leafsum.table.layout import (
     OPENING_ROWS,
     Layout,
@@ -29,9 +30,10 @@ from leafsum.table.layout import (
     usual_width,
 )
 from leafsum.table.options import TableOptions
+from leafsum.table.packing import Packing, open_packed
 from leafsum.table.source import Chunk, Source
 
-_DELIMITERS = "\t;,|"  # a tie goes to the earlier, since commas are common inside cells
+_DELIMITERS = "\t;,| "  # a tie goes to the earlier, since commas are common inside cells
 _BLOCK_BYTES = 2 << 20  # also the longest line; Arrow holds some dozens of blocks ahead
 _CHUNK_BLOCKS = 8  # one block of a wide table has too few rows to hide the cost of each column
 
@@ -41,6 +43,7 @@ class _Text:
     path: Path
     encoding: str
     delimiter: str
+    packing: Packing | None
 
     def records(self, *, strict: bool = False) -> Iterator[tuple[int, Record]]:
         """Each record with the line that it starts on."""
@@ -48,7 +51,7 @@ class _Text:
         encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
         line = 1
         try:
-            with self.path.open(encoding=encoding, newline="") as handle:
+            with open_packed(self.path, self.packing, encoding) as handle:
                 reader = csv.reader(handle, delimiter=self.delimiter, strict=strict)
                 for record in reader:
                     yield line, record
@@ -69,39 +72,47 @@ class _Text:
     def utf8(self) -> Iterator[pa.NativeFile]:
         """Arrow's own `encoding` runs Python on a thread that can abort the process as it exits."""
         with ExitStack() as stack:
-            path = self.path
+            path, packing = self.path, self.packing
             if self.encoding != "utf-8":
-                path = Path(stack.enter_context(TemporaryDirectory()), "table")
+                path, packing = Path(stack.enter_context(TemporaryDirectory()), "table"), None
                 with (
-                    self.path.open(encoding=self.encoding, newline="") as original,
+                    open_packed(self.path, self.packing, self.encoding) as original,
                     path.open("w", encoding="utf-8", newline="") as copy,
                 ):
                     shutil.copyfileobj(original, copy)
-            yield stack.enter_context(pa.OSFile(bytes(path)))
+            file = stack.enter_context(pa.OSFile(bytes(path)))
+            yield pa.CompressedInputStream(file, packing) if packing else file
 
     def opening(self) -> list[tuple[int, Record]]:
         return list(islice(self.records(), OPENING_ROWS))
 
 
-def open_delimited(path: Path, forest: Forest, options: TableOptions) -> Source:
-    text = _choose_delimiter(path, forest, options)
-    opening = text.opening()
-    layout = find_layout([record for _, record in opening], forest, options)
+def open_delimited(
+    path: Path, packing: Packing | None, forest: Forest, options: TableOptions
+) -> Source:
+    text = _choose_delimiter(path, packing, forest, options)
+    opening = [record for _, record in text.opening()]
+    layout = find_layout(opening, forest, options)
+    # Spaces that only line the columns up would be read as empty cells.
+    leading = [layout.header[1:]] if layout.header else opening
+    if text.delimiter == " " and any("" in record[:-1] for record in leading):
+        raise InputError(
+            f"The columns of {path.name} are lined up with spaces. "
+            "Save it with one comma, tab or space between cells."
+        )
     first = next(islice(text.records(), layout.start, None), None)
     if first is None:
         raise InputError("The table has no rows below its header. Give at least one row of data.")
-    # In a table of nothing but features, ",,," is how a row with no known value is written.
-    # Where a target, an id or any other column is empty too, it is a spreadsheet's blank row.
-    headed = layout.width if layout.header is None else sum(map(bool, layout.header))
-    keeps_empty = len(forest.features) in (layout.width, headed)
-    body = _Body(text, layout, first[0], keeps_empty)
+    body = _Body(text, layout, first[0])
     return Source(layout.width, layout.header, body.read, body.place, text.delimiter, sheet=True)
 
 
-def _choose_delimiter(path: Path, forest: Forest, options: TableOptions) -> _Text:
+def _choose_delimiter(
+    path: Path, packing: Packing | None, forest: Forest, options: TableOptions
+) -> _Text:
     try:
         "".encode(encoding := options.encoding or "utf-8")
-    except LookupError:
+    except LookupError, ValueError:
         raise InputError(
             f"--encoding {options.encoding} is not known. Try utf-8, gbk, utf-16 or cp1252."
         ) from None
@@ -109,12 +120,12 @@ def _choose_delimiter(path: Path, forest: Forest, options: TableOptions) -> _Tex
     def merit(text: _Text) -> tuple[int, bool]:
         records = [record for _, record in text.opening()]
         split = usual_width(records) > 1 or (len(forest.features) == 1 and text.delimiter == ",")
-        if not split and not any(len(record) > 1 for record in records):
+        if not split and (text.delimiter == " " or all(len(record) < 2 for record in records)):
             return 0, False
         return max(name_counts(records, forest, options), default=0), split
 
     name = codecs.lookup(encoding).name
-    return max((_Text(path, name, delimiter) for delimiter in _DELIMITERS), key=merit)
+    return max((_Text(path, name, delimiter, packing) for delimiter in _DELIMITERS), key=merit)
 
 
 def _gathered(batches: Iterator[pa.RecordBatch]) -> Generator[pa.RecordBatch]:
@@ -140,7 +151,11 @@ class _Body:
     text: _Text
     layout: Layout
     first_line: int
-    keeps_empty: bool  # whether a row of empty cells is a row of missing values
+
+    @property
+    def keeps_empty(self) -> bool:
+        """A line of bare separators is no row. In one column, "" is a missing value."""
+        return self.layout.width == 1
 
     def read(self, positions: Sequence[int]) -> Iterator[Chunk]:
         spans_lines = False
@@ -156,8 +171,8 @@ class _Body:
                     if not filled.all():
                         columns = [keep(column, filled) for column in columns]
                     spans_lines |= any(may_hold(column, b"\r\n") for column in batch.columns)
-                    yield Chunk(list(columns), int((~filled).sum()))
-        except pa.ArrowInvalid, UnicodeError:
+                    yield Chunk(int(filled.sum()), list(columns), int((~filled).sum()))
+        except pa.ArrowInvalid, UnicodeError, OSError:
             self._find_fault()
             raise InputError(
                 f"A line of {self.text.path.name} is longer than {_BLOCK_BYTES >> 20} MB. "
@@ -203,7 +218,7 @@ class _Body:
         for column in batch.columns:
             if filled.all():
                 break
-            filled |= matches(column, r"[^\s\p{Z}]")
+            filled |= ~cells.is_blank(column)
         return filled
 
     def _rows(self, *, strict: bool = False) -> Iterator[tuple[int, Record]]:

@@ -1,47 +1,79 @@
-"""Read a CSV, TSV, Parquet or xlsx file."""
+"""Read a table's file. Its first bytes say what kind it is, since its suffix may be wrong."""
 
 import hashlib
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from leafsum.errors import InputError
 from leafsum.model.forest import Forest
+from leafsum.table.arrays import select_or_spread
 from leafsum.table.batch import Table
-from leafsum.table.columns import select_columns
 from leafsum.table.convert import build_table
 from leafsum.table.options import TableOptions
-from leafsum.table.source import Source
+from leafsum.table.packing import SIGNS, open_packed
+
+# Each reader is imported only when it is needed, since imports are most of a small job.
 lazy from leafsum.table.delimited import open_delimited
-lazy from leafsum.table.parquet import open_parquet
+lazy from leafsum.table.libsvm import read_libsvm
+lazy from leafsum.table.parquet import open_arrow, open_parquet, parquet_parts
 lazy from leafsum.table.workbook import open_workbook
 
-_FORMATS = "Give one CSV, TSV, Parquet or xlsx file."
-_PACKED = {".gz", ".bz2", ".xz", ".zst", ".zip", ".7z", ".rar"}
-_OTHER = {".json", ".jsonl", ".ubj", ".pkl", ".pickle", ".npy", ".npz", ".feather", ".libsvm"}
+_FORMATS = "Give a CSV, TSV, Parquet, Arrow, xlsx or LIBSVM file, or a folder of Parquet files."
+_PARQUET, _ARROW = b"PAR1", (b"ARROW1", b"\xff\xff\xff\xff")
+_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ARCHIVES = (b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
+_OTHER = {".json", ".jsonl", ".ubj", ".pkl", ".pickle", ".npy", ".npz"}
+_BINARY = {".parquet", ".pq", ".feather", ".arrow", ".xlsx", ".xlsm", ".xls"}
+_NUMBER = rb"[-+]?[0-9.]+(?:[eE][-+]?\d+)?"
+_LIBSVM = re.compile(
+    rb"(?:(?:#.*|%b)?\s*\n)*+%b(?:[ \t]+(?:\d+|qid):%b)+[ \t]*(?:[#\r\n]|\Z)" % ((_NUMBER,) * 3)
+)
+_HEAD_BYTES = 1 << 16
 
 
 def read_file(path: Path, forest: Forest, options: TableOptions) -> Table:
+    digest = hashlib.sha256()
     try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path} is a folder or a pipe, not a file. {_FORMATS}")
-        with path.open("rb") as handle:
-            digest = hashlib.file_digest(handle, "sha256").hexdigest()
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise InputError(f"{path} is a pipe or a device, not a file. {_FORMATS}")
+        parts = parquet_parts(path) if path.is_dir() else [path]
+        for part in parts:
+            if part != path:  # a part's folders hold the values of its partition
+                digest.update(bytes(part.relative_to(path)))
+            with part.open("rb") as handle:
+                hashlib.file_digest(handle, lambda: digest)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    source = _open(path, forest, options)
-    table = build_table(source, select_columns(source, forest, options), forest, options)
-    return replace(table, sha256=digest)
+    if not parts:
+        raise InputError(f"{path} is a folder without Parquet files. {_FORMATS}")
+    return replace(_read(path, parts, forest, options), sha256=digest.hexdigest())
 
 
-def _open(path: Path, forest: Forest, options: TableOptions) -> Source:
-    """Each reader is imported only when it is needed, since imports are most of a small job."""
-    suffix = path.suffix.lower()
-    if suffix in _PACKED:
+def _read(path: Path, parts: list[Path], forest: Forest, options: TableOptions) -> Table:
+    with parts[0].open("rb") as raw:
+        head = raw.read(_HEAD_BYTES)
+    packing = next((name for sign, name in SIGNS.items() if head.startswith(sign)), None)
+    if packing:
+        with open_packed(parts[0], packing) as unpacked:
+            head = unpacked.read(_HEAD_BYTES)
+    is_text = b"\0" not in head
+    if head.startswith(_ARCHIVES) or (packing and not is_text and not options.encoding):
         raise InputError(f"{path.name} is compressed. Unpack it first. {_FORMATS}")
-    if suffix in _OTHER:
-        raise InputError(f"A {suffix} file cannot be read as a table. {_FORMATS}")
-    if suffix in (".parquet", ".pq"):
-        return open_parquet(path)
-    if suffix in (".xlsx", ".xlsm", ".xls"):
-        return open_workbook(path, forest, options)
-    return open_delimited(path, forest, options)
+
+    if path.is_dir() or (head.startswith(_PARQUET) and not is_text):
+        source = open_parquet(path, parts)
+    elif head.startswith(_ARROW):
+        source = open_arrow(path)
+    elif head.startswith(_WORKBOOK):
+        source = open_workbook(path, forest, options)
+    elif path.suffix.lower() in _OTHER:
+        raise InputError(f"A {path.suffix} file cannot be read as a table. {_FORMATS}")
+    elif path.suffix.lower() in _BINARY and not is_text and not options.encoding:
+        raise InputError(f"{path.name} is damaged, or is no {path.suffix} file. Save it again.")
+    elif _LIBSVM.match(head if len(head) < _HEAD_BYTES else head.rpartition(b" ")[0]):
+        return read_libsvm(path, packing, forest, options)
+    else:
+        source = open_delimited(path, packing, forest, options)
+    source, chosen = select_or_spread(source, forest, options)
+    return build_table(source, chosen, forest, options)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from leafsum.errors import InputError
 from leafsum.model.forest import Forest
 from leafsum.table.options import TableOptions
-from leafsum.table.spelling import fold, is_missing, is_number
+from leafsum.table.spelling import fold, heading_key, is_missing, is_number
 
 OPENING_ROWS = 100  # a header below these is not looked for
 
@@ -39,14 +39,14 @@ def _numbered(record: Record) -> int:
 def name_counts(records: Sequence[Record], forest: Forest, options: TableOptions) -> list[int]:
     """How many of the expected column names each record holds."""
     asked = [*options.target, *options.base_margin, options.id or ""]
-    wanted = set(map(fold, [*forest.names, *asked])) - {""}
-    words = {fold(name) for name in asked if not is_number(name)}
+    words = {heading_key(name) for name in asked if not is_number(name)}  # a number may be a place
+    wanted = set(map(heading_key, forest.names)) | words
     counts: list[int] = []
     for record in records:
-        found = wanted.intersection(map(fold, record))
+        found = wanted.intersection(map(heading_key, record))
         counts.append(len(found))
         # A data row may hold some names by chance if they are numbers, but hardly most of them.
-        if 2 * len(found) < len(wanted) and not found & words and _is_data(record, set()):
+        if 0 < 2 * len(found) < len(wanted) and not found & words and _is_data(record, set()):
             counts[-1] = 0
         if counts[-1] == len(wanted):
             break

@@ -13,11 +13,13 @@ def find_notation(chunks: Iterable[Sequence[pa.Array]], delimiter: str) -> Notat
     # Semicolons suggest a country where 1.234 may be a thousand and more.
     usual, other = (COMMA, POINT) if delimiter == ";" else (POINT, COMMA)
     for columns in chunks:
-        if not any(may_hold(column, b".,") for column in columns):
+        marked = [column for column in columns if may_hold(column, b".,")]
+        if not marked:
             continue
-        proof, disproof = _count(columns, _only_in(usual)), _count(columns, _only_in(other))
+        cells = pa.concat_arrays(marked)  # each match compiles its pattern anew
+        proof, disproof = _count(cells, _only_in(usual)), _count(cells, _only_in(other))
         # One mistyped "1,5" must not turn a file's many 1.234 into thousands.
-        either = _count(columns, rf"[1-9]\d{{0,2}}[{usual.decimal}]\d{{3}}") if disproof else 0
+        either = _count(cells, rf"[1-9]\d{{0,2}}[{usual.decimal}]\d{{3}}") if disproof else 0
         if disproof > proof + either:
             return other
         if proof:
@@ -33,5 +35,5 @@ def _only_in(notation: Notation) -> str:
     return rf"{decimals}|\d+({group}\d{{3}})+({mark}\d+|{group}\d{{3}})"
 
 
-def _count(columns: Sequence[pa.Array], number: str) -> int:
-    return sum(int(matches(column, rf"^\s*[+-]?({number})\s*$").sum()) for column in columns)
+def _count(cells: pa.Array, number: str) -> int:
+    return int(matches(cells, rf"^\s*[+-]?({number})\s*$").sum())

@@ -12,12 +12,18 @@ _MISSING = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none
 _SIGNS = str.maketrans("−－＋．，", "--+.,")  # Python itself reads full-width digits
 _WORDS = {"true": 1.0, "false": 0.0}
 _INFINITY = re.compile(r"[+-]?inf(inity)?")
+_JOINTS = re.compile(r"[ _]+|(?<=[a-z])[.-](?=[a-z])")
 _SPACERS = " '’"  # these group thousands in any notation
 
 
 def fold(text: str) -> str:
     """The text without its differences of letter case, spacing and character width."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def heading_key(text: str) -> str:
+    """Equal for Hours Per Week, hours_per_week and hours-per-week. A number keeps its marks."""
+    return _JOINTS.sub(" ", fold(text))
 
 
 def is_missing(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Fit the target columns to the model's objective."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -65,30 +66,33 @@ def plan_target(
             raise InputError(
                 f"The model has {count} classes, but the target {quoted(name)} has "
                 f"{'more' if len(classes) > count else 'fewer'}: {listed(classes)}. Check that it "
-                f"is the right column, or write the classes as the codes 0 to {count - 1} that "
-                "were used in training."
+                "is the right column. Then name all the classes in code order with --classes, or "
+                f"write them as the codes 0 to {count - 1} that were used in training."
             )
     return Target(by_name(classes, "classes", notation), classes)
 
 
-def _labels(chunks: Iterable[Column], count: int, notation: Notation) -> list[str]:
+def _labels(chunks: Iterable[Column], count: int, notation: Notation) -> Counter[str]:
     """Reads until `count` classes have shown up. A stray label further down is refused there."""
-    labels: dict[str, None] = {}
+    labels: Counter[str] = Counter()
     for column in chunks:
         texts, indices = distinct(column)
-        labels |= {texts[index].strip(): None for index in np.unique(indices) if index >= 0}
+        for index, rows in zip(*np.unique(indices[indices >= 0], return_counts=True), strict=True):
+            labels[texts[index].strip()] += int(rows)
         known = {fold(label): notation.read(label) for label in labels if not is_missing(label)}
         if len({name if number is None else number for name, number in known.items()}) >= count:
             break
-    return list(labels)
+    return labels
 
 
-def _sorted_names(labels: list[str], count: int) -> tuple[str, ...]:
+def _sorted_names(labels: Counter[str], count: int) -> tuple[str, ...]:
     """The order of scikit-learn's LabelEncoder."""
     names = [label for label in labels if not is_missing(label)]
-    if len(names) > count:
-        names = list({fold(name): name for name in reversed(names)}.values())
-    elif len(names) < count:
+    # A capital sorts first, so one "Yes" among "yes" must not name the class.
+    usual = {fold(name): name for name in sorted(names, key=lambda name: (labels[name], name))}
+    if len(names) > count or len(usual) == 1:
+        names = list(usual.values())
+    if len(names) < count:
         # Among "Mild" and "Severe", a third label "None" is the class that is left.
         names += [label for label in labels if fold(label) == "none"]
     return tuple(sorted(names))
