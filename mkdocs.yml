@@ -15,7 +15,7 @@ theme:
   favicon: assets/leaf.svg
   icon:
     logo: material/leaf
-  features: [content.code.copy, navigation.footer, navigation.sections, search.highlight]
+  features: [content.code.copy, navigation.footer, navigation.sections]
   palette: # each toggle's name is the key of a label
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -35,11 +35,7 @@ extra:
   released: 2027-01-04 # of the version in pyproject.toml
 
 plugins:
-  search:
-    # Chinese is cut into words beforehand, and a stemmer would hide names like pred_contribs.
-    lang: [en]
-    pipeline: [stopWordFilter]
-    separator: '[\s\u200b\u3000\-、。，．？！；：（）“”,.;:?!()=]+'
+  search: {} # only lists the sections; publish/search.py does the rest
   mkdocs-jupyter:
     include: ["*.ipynb"]
     ignore: ["*.md"]

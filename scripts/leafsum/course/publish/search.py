@@ -1,28 +1,47 @@
-"""Makes Material's search find Chinese words, and work without a server."""
+"""Packs one language's text, with the code that searches it, into one script.
 
+A page opened from a file may load a script, but may not fetch JSON or start a worker.
+"""
+
+import html
 import json
 import re
+import tomllib
 from pathlib import Path
 
-lazy import rjieba
+from leafsum.resources import DOCS, TEMPLATES
 
-_HAN = re.compile(r"[\u4e00-\u9fff]+")
-_GAP = "\u200b"  # invisible, and a separator in mkdocs.yml
+_CODE = re.compile(r"(?s)<pre>.*?</pre>")
+_BLOCK_TAG = re.compile(r"</?(?:p|li|ul|ol|pre)>")
+_TAG = re.compile(r"<[^>]+>|\u200b")
+_PROGRAM = ("terms.js", "ranking.js")
 
 
-def _segment(text: str) -> str:
-    def words(run: re.Match[str]) -> str:
-        return _GAP + _GAP.join(rjieba.cut(run[0])) + _GAP
+def _plain(markup: str) -> str:
+    return " ".join(html.unescape(_TAG.sub("", _BLOCK_TAG.sub(" ", markup))).split())
 
-    return _HAN.sub(words, text).strip(_GAP)
+
+def _section(entry: dict[str, str]) -> dict[str, str]:
+    page, _, anchor = entry["location"].partition("#")
+    return {
+        "page": page,
+        "anchor": "" if anchor == "top" else anchor,
+        "title": _plain(entry["title"]),
+        "text": _plain(_CODE.sub(" ", entry["text"])),
+        "code": _plain(" ".join(_CODE.findall(entry["text"]))),
+    }
 
 
 def finish_index(site: Path) -> None:
-    file = site / "search" / "search_index.json"
-    index = json.loads(file.read_text("utf-8"))
-    for entry in index["docs"]:
-        entry["title"], entry["text"] = _segment(entry["title"]), _segment(entry["text"])
-    text = json.dumps(index, ensure_ascii=False, separators=(",", ":"))
-    file.write_text(text, "utf-8")
-    # A page opened from a file may load a script, but may not fetch JSON.
-    file.with_suffix(".js").write_text(f"var __index = {text}", "utf-8")
+    """Replaces the theme's list of sections with search/index.js."""
+    listed = site / "search" / "search_index.json"
+    sections = map(_section, json.loads(listed.read_text("utf-8"))["docs"])
+    listed.unlink()
+    data = {
+        "sections": [each for each in sections if each["anchor"] != "downloads"],
+        "words": tomllib.loads((DOCS / "search.toml").read_text("utf-8")),
+    }
+    program = [(TEMPLATES / "scripts/search" / name).read_text("utf-8") for name in _PROGRAM]
+    packed = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    start = f"Leafsum.search = Leafsum.searcher({packed});"
+    listed.with_name("index.js").write_text("\n".join([*program, start]), "utf-8")
