@@ -5,6 +5,7 @@ import re
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +13,7 @@ from playwright.sync_api import expect
 from accessibility import Audit
 from leafsum.resources import LANGUAGES
 from pages import PAGES
+from searching import addresses
 from watching import watched_page
 
 DESKTOP = {"width": 1280, "height": 720}
@@ -50,40 +52,68 @@ def test_the_switch_keeps_the_page_the_anchor_and_the_colours(visit, base):
     expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
 
 
-@pytest.mark.parametrize(
-    ("language", "query", "lesson"),
-    [
-        ("zh", "叶子", "leaves"),
-        ("zh", "贡献", "contributions"),
-        ("zh", "得分相同", "ties"),
-        ("zh", "pred_contribs", "contributions"),
-        ("en", "pred_contribs", "contributions"),
-        ("en", "same score", "ties"),
-    ],
-)
-def test_search(visit, base, language, query, lesson):
-    page = visit(f"{base}/{language}/index.html")
-    page.locator(".md-search__input").fill(query)
-    expect(page.locator(f".md-search-result a[href*='/{lesson}.html']").first).to_be_attached(
-        timeout=20_000
-    )
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE])
+def test_the_switch_lands_on_the_section_in_view(visit, site, viewport):
+    page = visit(site / "en/lessons/leaf-sum.html", "?h=leaf#look-up", viewport=viewport)
+    field = page.locator("leafsum-explorer input[name]:visible").last
+    field.fill("1.7")
+    field.blur()
+    expect(page).to_have_url(re.compile(r"1\.7"))
+    margin = page.locator("output[name=margin]").first.get_attribute("data-value")
+
+    def switch_from(anchor, beyond):
+        scroll = "(it, beyond) => scrollBy(0, it.getBoundingClientRect().top + beyond)"
+        page.locator(f"#{anchor}").evaluate(scroll, beyond)
+        with page.expect_navigation():
+            page.locator(".language-switch").click()
+        expect(page.locator(f"#{anchor}")).to_be_in_viewport()
+        return urlsplit(page.url)
+
+    assert switch_from("sigmoid", -150).fragment == "sigmoid"
+    assert switch_from("ledger", 100).fragment == "ledger"  # its heading has scrolled away
+    address = switch_from("top", -500)
+    assert address.path.endswith("/zh/lessons/leaf-sum.html") and not address.fragment
+    assert "h" not in parse_qs(address.query)
+    expect(page.locator("output[name=margin]").first).to_have_attribute("data-value", margin)
 
 
-def test_search_follows_text_that_no_key_typed(visit, base):
-    page = visit(f"{base}/zh/index.html")
-    for query, lesson in (("截距", "intercept"), ("重要性", "importance")):
-        page.locator(".md-search__input").fill(query)
-        first = page.locator(".md-search-result a").first
-        expect(first).to_have_attribute("href", re.compile(lesson), timeout=20_000)
-    first.click()
-    expect(page.locator("article mark").first).to_be_visible()
+def test_the_box_shows_what_the_search_finds(visit, site, base):
+    page = visit(f"{base}/zh/lessons/trees.html")
+    assert page.evaluate("Leafsum.search") is None, "the index must wait for a search"
+    links = page.locator(".md-search-result a")
+    for query in ("pred_leaf是什么", "<b>预测结果都一样", "截距"):
+        page.locator(".md-search__input").fill(query)  # presses no key, like a paste
+        expected = [f"{base}/zh/{each}" for each in addresses(site, "zh", query)]
+        expect(links).to_have_count(len(expected))
+        shown = links.evaluate_all("all => all.map((link) => link.href)")
+        assert [re.sub(r"\?[^#]*", "", each) for each in shown] == expected
+    expect(links.first.locator("mark").first).to_be_visible()
+    page.keyboard.press("Enter")
+    page.wait_for_url(shown[0])
+    assert "截距" in page.evaluate("[...CSS.highlights.get('search')].map(String)")
 
 
-def test_the_index_is_fetched_only_for_a_search(visit, served):
-    page = visit(f"{served}/en/lessons/ties.html")
-    page.wait_for_load_state("networkidle")
-    fetched = page.evaluate("performance.getEntriesByType('resource').map((each) => each.name)")
-    assert fetched and not [name for name in fetched if "search_index" in name]
+def test_search_by_keyboard_by_address_and_on_a_phone(visit, site):
+    page = visit(site / "en/index.html", "?q=same+score")
+    box, links = page.locator(".md-search__input"), page.locator(".md-search-result a")
+    expect(links.first).to_be_visible()
+    assert Audit(page).violations() == []
+    for key in ("ArrowDown", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(links.nth(1)).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(links.first).to_be_hidden()
+    page.keyboard.type("/qzqz")
+    expect(box).to_have_value("qzqz")
+    expect(page.locator(".md-search-result__meta")).to_contain_text("Nothing matches")
+    page.keyboard.press("Escape")
+
+    page.set_viewport_size(PHONE)
+    page.locator(".md-header__button[for=__search]").click()
+    expect(box).to_be_focused()
+    box.fill("ties")
+    links.first.click()
+    expect(page).to_have_url(re.compile("lessons/ties.html"))
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)

@@ -117,7 +117,7 @@
     const query = new URLSearchParams(location.search).get("q");
     if (query) {
       box.value = query;
-      box.focus();
+      addEventListener("load", () => box.focus()); // the theme hides the box until its script has run
     }
   };
 

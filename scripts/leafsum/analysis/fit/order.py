@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-
 lazy from scipy.optimize import linear_sum_assignment
 
 from leafsum.analysis.fit.facts import Misreading

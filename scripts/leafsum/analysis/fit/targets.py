@@ -3,7 +3,6 @@
 import shlex
 
 import numpy as np
-
 lazy from scipy.optimize import linear_sum_assignment
 
 from leafsum.analysis.fit.facts import Misreading
