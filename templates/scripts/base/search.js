@@ -142,5 +142,5 @@
   const dialog = document.querySelector(".md-search");
   if (dialog) mount(dialog);
   const words = new URLSearchParams(location.search).get("h");
-  if (words && CSS.highlights) highlight(words.split(",").filter(Boolean));
+  if (dialog && words && CSS.highlights) highlight(words.split(",").filter(Boolean));
 }
