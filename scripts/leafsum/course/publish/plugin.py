@@ -14,8 +14,8 @@ from mkdocs.structure.toc import AnchorLink
 
 from leafsum.course.render.page import SLOT, Edition
 
-# Source maps, stemmers for other languages, and the theme's own icon.
-_UNUSED = re.compile(r"assets/.*\.map|assets/javascripts/lunr/.*|assets/images/favicon.png")
+# Source maps, and the theme's own search and icon.
+_UNUSED = re.compile(r"assets/(.*\.map|javascripts/(lunr|workers)/.*|images/favicon.png)")
 
 
 class _Compiled(BytecodeCache):
