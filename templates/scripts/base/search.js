@@ -12,16 +12,18 @@
   const patternOf = (words) => {
     const choices = words
       .toSorted((one, other) => other.length - one.length)
-      .map((word) => word.replace(/[^\p{L}\p{N}_]/gu, ".").replace(/^\w.*\w$/, "\\b$&\\b"));
+      .map((word) => word.replace(/[^\p{L}\p{N}_]/gu, ".").replace(/^\w(.*\w)?$/, "\\b$&\\b"))
+      .map((word) => word.replace(/\w(?=\p{Script=Han})/gu, "$& ?"));
     return new RegExp(`(${choices.join("|") || "(?!)"})`, "giu");
   };
   const marked = (text, pattern) =>
     text.split(pattern).map((piece, at) => (at % 2 ? make("mark", "", piece) : piece));
 
-  // From the start of the first sentence that has a match.
+  // A section opens with its answer, so the teaser skips ahead only to a match that it would miss.
   const teaser = (text, pattern) => {
     const before = text.slice(0, Math.max(0, text.search(pattern)));
-    const rest = text.slice(before.match(/^.*(?:[.?] |[。？])/)?.[0].length ?? 0);
+    const skipped = before.length < TEASER ? null : before.match(/^.*(?:[.?] |[。？])/);
+    const rest = text.slice(skipped?.[0].length ?? 0);
     return rest.length > TEASER ? `${rest.slice(0, TEASER).replace(/ \w*$/, "")}…` : rest;
   };
 
