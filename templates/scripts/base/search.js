@@ -54,7 +54,9 @@
     const load = () =>
       (loading ??= new Promise((onload, onerror) => {
         const src = new URL("search/index.js", root);
-        document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+        document.head.append(
+          Object.assign(document.createElement("script"), { src, onload, onerror }),
+        );
       }));
 
     const show = async () => {
@@ -92,10 +94,12 @@
     });
     list.addEventListener("click", close);
     // A phone raises its keyboard only for a focus that comes straight from a tap.
-    document.querySelector(".md-header__button[for=__search]").addEventListener("click", (event) => {
-      event.preventDefault();
-      box.focus();
-    });
+    document
+      .querySelector(".md-header__button[for=__search]")
+      .addEventListener("click", (event) => {
+        event.preventDefault();
+        box.focus();
+      });
     dialog.addEventListener("focusout", ({ relatedTarget }) => {
       if (relatedTarget && !dialog.contains(relatedTarget)) setOpen(false);
     });
@@ -109,7 +113,8 @@
       stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
     });
     document.addEventListener("keydown", (event) => {
-      const isTaken = event.ctrlKey || event.metaKey || event.target.matches("input, select, textarea");
+      const isTaken =
+        event.ctrlKey || event.metaKey || event.target.matches("input, select, textarea");
       if (isTaken || !["/", "s", "f"].includes(event.key)) return;
       event.preventDefault();
       box.focus();
@@ -119,7 +124,7 @@
     const query = new URLSearchParams(location.search).get("q");
     if (query) {
       box.value = query;
-      addEventListener("load", () => box.focus()); // the theme hides the box until its script has run
+      addEventListener("load", () => box.focus()); // until then the theme hides the box
     }
   };
 
@@ -127,7 +132,10 @@
   const highlight = (words) => {
     const pattern = patternOf(words);
     const found = new Highlight();
-    const texts = document.createTreeWalker(document.querySelector(".md-content"), NodeFilter.SHOW_TEXT);
+    const texts = document.createTreeWalker(
+      document.querySelector(".md-content"),
+      NodeFilter.SHOW_TEXT,
+    );
     while (texts.nextNode()) {
       const node = texts.currentNode;
       if (node.parentElement.closest("svg")) continue;

@@ -59,7 +59,9 @@
     // A word that no page has may be half typed.
     const completed = (asked) => {
       if (index.has(asked.term) || !/^\w{2,}$/.test(asked.term)) return [asked];
-      const longer = [...index.keys()].filter((term) => /^\w+$/.test(term) && term.startsWith(asked.term));
+      const longer = [...index.keys()].filter(
+        (term) => /^\w+$/.test(term) && term.startsWith(asked.term),
+      );
       return longer.map((term) => ({ term, weight: asked.weight / Math.sqrt(longer.length) }));
     };
 
@@ -101,9 +103,14 @@
       const asked = cut(query).flatMap(completed);
       const weights = new Map(asked.map(({ term, weight }) => [term, weight]));
       const ranked = [...scoresOf(weights)].sort((one, other) => other[1] - one[1]);
-      const groups = Map.groupBy(ranked, ([section]) => (section.page === FAQ ? section : section.page));
+      const groups = Map.groupBy(ranked, ([section]) =>
+        section.page === FAQ ? section : section.page,
+      );
       const results = [...groups.values()]
-        .map(([[section, best], second]) => ({ section, score: best + RUNNER_UP * (second?.[1] ?? 0) }))
+        .map(([[section, best], second]) => ({
+          section,
+          score: best + RUNNER_UP * (second?.[1] ?? 0),
+        }))
         .sort((one, other) => other.score - one.score);
       return results
         .filter(({ score }) => score >= TAIL * results[0].score)

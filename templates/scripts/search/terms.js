@@ -56,7 +56,7 @@
       const atoms = atomsOf(source);
       const terms = [];
       let previous = null;
-      for (let start = 0; start < atoms.length; ) {
+      for (let start = 0; start < atoms.length;) {
         const match = longestMatch(atoms, start);
         start += match.length;
         const key = keyOf(match);
