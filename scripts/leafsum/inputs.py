@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,7 @@ def open_model(source: Any, X: Any, rounds: Rounds, categories: Any, missing: An
         raise InputError(f"missing must be a number, such as -999, and not {missing!r}.")
     if isinstance(categories, str | os.PathLike):
         categories = _read_categories(Path(categories))
-    if hasattr(X, "dtypes") and isinstance(categories, Mapping | None):
+    if not isinstance(X, str | os.PathLike) and isinstance(categories, Mapping | None):
         categories = {**_frame_categories(source, X), **(categories or {})}
     model = load_model(source, rounds=rounds, categories=categories)
     return model if missing is None else replace(model, missing=float(missing))
@@ -47,6 +47,8 @@ def open_table(
 ) -> tuple[Table, TableOptions]:
     if isinstance(y, str):
         raise InputError(f"y takes the targets themselves. To name a column, use target={y!r}.")
+    if isinstance(target, Integral):  # a position, in a table without a header
+        target = str(target)
     if target is not None and (y is not None or not _columns(target)):
         raise InputError("Give the targets either as values in y, or as column names in target.")
     options = TableOptions(
@@ -87,7 +89,8 @@ def _columns(value: Any) -> tuple[str, ...]:
 def _given_classes(model: Model, classes: Any) -> tuple[str, ...]:
     """Names in code order: a sequence, or one text with commas between them."""
     if isinstance(classes, str):
-        classes = next(csv.reader([classes.replace("，", ",")], skipinitialspace=True))
+        line = " ".join(classes.replace("，", ",").splitlines())
+        classes = next(csv.reader([line], skipinitialspace=True))
     if isinstance(classes, Set) or not isinstance(classes, Iterable):
         raise InputError(f"classes takes a list of names in code order, and not {classes!r}.")
     names = tuple(str(name).strip() for name in classes)

@@ -137,7 +137,8 @@ class _Reader:
                 values[values == np.float32(self.missing)] = np.nan
         if (endless := np.isinf(values)).any():
             # Read by itself, the column is refused with the cell's place and its own value.
-            plan = self._feature(np.flatnonzero(self.in_block)[endless.any(axis=0).argmax()])
+            index = np.flatnonzero(self.in_block)[endless.any(axis=0).argmax()]
+            plan = self._feature(int(index))
             start = 0
             for chunk in self.source.read([plan.position]):
                 self._convert(plan, chunk.columns[0], start)

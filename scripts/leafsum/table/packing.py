@@ -20,7 +20,7 @@ def open_packed(
     path: Path, packing: Packing | None, encoding: str | None = None
 ) -> Iterator[IO[Any]]:
     """The file's text, or without an encoding its bytes."""
-    opener = import_module(f"compression.{packing}").open if packing else open
+    opener: Any = import_module(f"compression.{packing}").open if packing else open
     how = {"mode": "rt", "encoding": encoding, "newline": ""} if encoding else {"mode": "rb"}
     with opener(path, **how) as handle:
         try:

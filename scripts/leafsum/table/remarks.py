@@ -34,7 +34,7 @@ class Remarks:
     def add(self, batch: Batch, features: Sequence[Column], others: Sequence[Column]) -> None:
         if not len(batch.rows):
             return
-        numbers = [batch.values[:, self._numeric]]
+        numbers: list[np.ndarray] = [batch.values[:, self._numeric]]
         if batch.target is not None and self._sums_target:
             numbers.append(batch.target)
         self._totals.add(np.hstack(numbers, dtype=np.float64), _labels(others))
