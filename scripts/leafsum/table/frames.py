@@ -21,6 +21,8 @@ def as_frame(value: Any) -> Any:
     """A pandas frame or an Arrow table, or None if the value has no named columns."""
     if is_a(value, "pandas", "DataFrame") or isinstance(value, pa.Table):
         return value
+    if is_a(value, "dask.dataframe", "DataFrame"):  # narwhals is dropping it for a plug-in
+        return value.compute()
     if isinstance(value, pa.RecordBatch | pa.RecordBatchReader):
         return pa.table(value)
     if isinstance(value, np.ndarray) and value.dtype.names:
@@ -50,6 +52,8 @@ def frame_categories(X: Any) -> dict[str, list[str]]:
         ]
     elif isinstance(X, pa.Table):
         found = [at for at, kind in enumerate(X.schema.types) if pa.types.is_dictionary(kind)]
+    elif is_a(X, "dask.dataframe", "DataFrame"):
+        return frame_categories(X.select_dtypes("category").compute())
     elif (frame := _wrapped(X)) is not None:
         kinds = frame.collect_schema().items()
         wanted = [name for name, kind in kinds if kind in (nw.Categorical, nw.Enum)]

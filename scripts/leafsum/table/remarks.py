@@ -7,7 +7,7 @@ import numpy as np
 
 from leafsum.errors import InputError
 from leafsum.model.forest import Forest
-from leafsum.table.arrow import matches
+from leafsum.table.arrow import keep, matches
 from leafsum.table.batch import Batch
 from leafsum.table.cells import as_text, is_blank
 from leafsum.table.columns import Selection
@@ -37,7 +37,8 @@ class Remarks:
         numbers: list[np.ndarray] = [batch.values[:, self._numeric]]
         if batch.target is not None and self._sums_target:
             numbers.append(batch.target)
-        self._totals.add(np.hstack(numbers, dtype=np.float64), _labels(others))
+        # Columns are added up far sooner when each lies in one piece.
+        self._totals.add(np.hstack(numbers).astype(np.float64, order="F"), _labels(others))
         self._note = self._note or self._find_note(batch, features, others)
 
     def refuse_any(self) -> None:
@@ -90,9 +91,8 @@ def _labels(others: Sequence[Column]) -> dict[int, str]:
     for column in [*others[:2], *others[2:][-1:]]:
         if isinstance(column, np.ndarray):
             continue
-        words = column.unique()
+        labelled = matches(column, _pattern(*_LABELS.values()))
+        rows, words = np.flatnonzero(labelled), keep(column, labelled)
         for label, spellings in _LABELS.items():
-            if matches(words, _pattern(spellings)).any():
-                rows = np.flatnonzero(matches(column, _pattern(spellings)))
-                found |= dict.fromkeys(rows.tolist(), label)
+            found |= dict.fromkeys(rows[matches(words, _pattern(spellings))].tolist(), label)
     return found
