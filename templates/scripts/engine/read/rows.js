@@ -6,7 +6,7 @@
 {
   const { parse, refuse } = Leafsum;
   const MOST = { rows: 1000, leaves: 5_000_000, cells: 1_000_000, signs: 20_000_000 };
-  const MISSING = /^(|na|n\/a|#n\/a|nan|null|none|<na>)$/i;
+  const MISSING = /^(|#?n\/?a|-?nan|null|none|<na>)$/i;
   const WORDS = new Map([["true", 1], ["false", 0]]);
   const shown = (text) => (text.length > 40 ? `${text.slice(0, 40)}…` : text);
   const loosely = (name) => name.trim().toLowerCase().replace(/[\s_]+/g, "_");
