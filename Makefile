@@ -29,7 +29,7 @@ addresses: $(VENV)/.test
 manual: $(VENV)/.docs
 	@$(BIN)/python -m leafsum.course.manual
 
-test: $(VENV)/.test $(VENV)/.browser
+test: node $(VENV)/.test $(VENV)/.browser
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadgroup $(ARGS)
 
 lint: node $(VENV)/.test
@@ -50,7 +50,7 @@ constraints: $(VENV)/.test
 
 node:
 	@node -e 'process.exit(parseInt(process.versions.node) < 26 ? 1 : 0)' 2>/dev/null || \
-		{ echo "make lint needs Node 26 or newer, and found $$(node --version 2>/dev/null || echo none)."; exit 1; }
+		{ echo "make test and make lint need Node 26 or newer, and found $$(node --version 2>/dev/null || echo none)."; exit 1; }
 
 usable-venv:
 	@test ! -e $(VENV)/pyvenv.cfg || $(BIN)/python $(IS_NEW_ENOUGH) || \

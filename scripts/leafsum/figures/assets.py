@@ -39,7 +39,9 @@ def scripts(patterns: Iterable[str]) -> dict[str, str]:
 
 
 def _labels(locale: Locale) -> str:
-    shared = json.dumps({"language": locale.language, "labels": locale.labels}, ensure_ascii=False)
+    # open.html brings its own labels, since no other page needs them.
+    labels = {key: text for key, text in locale.labels.items() if not key.startswith("open.")}
+    shared = json.dumps({"language": locale.language, "labels": labels}, ensure_ascii=False)
     return f"globalThis.Leafsum = {shared};"
 
 

@@ -73,6 +73,7 @@ def model_payload(forest: Forest) -> Payload:
         link=forest.link,
         intercept=forest.intercept,
         offsets=forest.offsets,
+        treeNumber=forest.tree_number,
         treeOutput=forest.tree_output,
         treeRound=forest.tree_round,
         treeWeight=forest.tree_weight,

@@ -1,4 +1,5 @@
 // A model file's bytes as a document. The format is told by content, as in model/document.py.
+// oxlint-disable no-control-regex -- signatures of files are made of such bytes
 //   Leafsum.readDocument(bytes)
 //   Leafsum.refuse(key, values)   throws a Leafsum.Refusal; the label open.KEY words it
 //   Leafsum.demand(holds, field)  refuses the file as damaged in that field, unless `holds`
