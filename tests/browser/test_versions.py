@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 from leafsum.course.publish.versions import publish
 from releases import PAGES, Remote, build
 
+pytestmark = pytest.mark.xdist_group("versions")
+
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 FILLER = "Filler.\n\n" * 60
 

@@ -10,6 +10,8 @@ import pytest
 from leafsum.resources import ROOT
 from pages import differing
 
+pytestmark = pytest.mark.xdist_group("installed")
+
 UV = [sys.executable, "-m", "uv"]
 SOURCES = ["scripts", "templates", "docs"]
 FILES = ["pyproject.toml", "mkdocs.yml", "README.md", "LICENSE", "LICENSE-CONTENT.md", ".gitignore"]

@@ -18,7 +18,12 @@ from leafsum.course.contents import (
     source_of,
 )
 from leafsum.course.publish.links import check_links
-from leafsum.course.publish.site import publish_draft_home, publish_edition, publish_entrance
+from leafsum.course.publish.site import (
+    course_release,
+    publish_draft_home,
+    publish_edition,
+    publish_entrance,
+)
 from leafsum.course.render.lessons import render_lesson, render_notebook
 from leafsum.course.render.page import Edition, Page, Section
 from leafsum.course.render.prose import render_page
@@ -85,7 +90,7 @@ class Course:
         if _EXAMPLE in studies:
             self._example(studies[_EXAMPLE], templates)
         if self.kit:
-            build_kit(self.site, editions)
+            build_kit(self.site, editions, course_release())
         if not self.only:
             check_links(self.site, editions)
         return editions

@@ -1,12 +1,18 @@
 """Reading the kit's files, and the pages that they must agree with."""
 
+import copy
 import re
+import subprocess
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from types import SimpleNamespace
 
 from pypdf import PdfReader
 
+from leafsum.course.render.page import Edition, Section
+from leafsum.resources import LANGUAGES
+from leafsum.text.locale import load_locales
 from pages import article
 
 LESSONS = ["lessons/model", "lessons/leaves", "lessons/leaf-sum"]
@@ -23,11 +29,29 @@ def squeezed(text):
     return re.sub(r"\s", "", plain)
 
 
-def texts(site, language, name, selector):
-    page = article(site, language, name)
-    for sign in page.select(".headerlink"):
+def edition_of(language, names):
+    """Enough of one to make a kit from pages that are already built."""
+    pages = [SimpleNamespace(path=f"{name}.md") for name in names]
+    return Edition(load_locales()[language], "leafsum", [Section(None, pages)], LANGUAGES, "course")
+
+
+def poppler_pages(pdf):
+    """The text of each page, as a second reader of PDFs has it."""
+    done = subprocess.run(["pdftotext", "-raw", "-", "-"], input=pdf, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    return list(map(squeezed, done.stdout.decode().split("\f")[:-1]))
+
+
+@cache
+def _page(site, language, name):
+    page = copy.copy(article(site, language, name))
+    for sign in page.select(".headerlink, .web-only"):
         sign.extract()
-    found = [squeezed(tag.get_text()) for tag in page.select(selector)]
+    return page
+
+
+def texts(site, language, name, selector):
+    found = [squeezed(tag.get_text()) for tag in _page(site, language, name).select(selector)]
     assert found, f"{name} has no {selector}"
     return found
 

@@ -7,6 +7,8 @@ import pytest
 from course.kit.reading import LESSONS, printed, squeezed, texts
 from pages import article, table_rows
 
+pytestmark = pytest.mark.xdist_group("kit")
+
 
 @pytest.fixture
 def book(kit, language):

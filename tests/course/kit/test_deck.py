@@ -9,6 +9,8 @@ from pptx.util import Pt
 from course.kit.reading import LESSONS, kit_file, squeezed, texts
 from pages import article, table_rows
 
+pytestmark = pytest.mark.xdist_group("kit")
+
 
 @pytest.fixture(scope="module")
 def deck(kit, language):
@@ -56,6 +58,14 @@ def test_slides_hold_the_lessons_words_and_notes_its_prose(deck, kit, language, 
         assert answer not in shown
 
 
+def test_the_notes_master_is_listed_as_keynote_demands(deck):
+    masters, notes_masters, *_ = deck.element
+    assert masters.tag.endswith("}sldMasterIdLst")
+    assert notes_masters.tag.endswith("}notesMasterIdLst")
+    [link] = notes_masters[0].attrib.values()
+    assert deck.part.related_part(link) is deck.notes_master.part
+
+
 def test_a_figure_is_a_described_picture_in_its_own_shape(deck, kit, language):
     [caption] = texts(kit, language, "lessons/model", "#fig-data figcaption")
     [picture] = [shape for shape in slide_with(deck, caption).shapes if hasattr(shape, "image")]
@@ -90,7 +100,7 @@ def test_nothing_overlaps_or_runs_into_the_footer(deck):
             assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
 
 
-_HEIGHT = """([runs, width]) => {
+_HEIGHT = """(paragraphs) => paragraphs.map(([runs, width]) => {
   const box = document.body.appendChild(document.createElement("div"));
   box.style = `width: ${width}px; font: 0 Arial, "Liberation Sans", sans-serif`;
   for (const [text, size, bold, code] of runs) {
@@ -100,7 +110,7 @@ _HEIGHT = """([runs, width]) => {
     if (code) run.style.fontFamily = "monospace";
   }
   return box.getBoundingClientRect().height;
-}"""
+})"""
 
 
 def test_text_fits_its_box_in_real_fonts(deck, language, visit):
@@ -109,12 +119,12 @@ def test_text_fits_its_box_in_real_fonts(deck, language, visit):
     page.set_content(f"<!doctype html><html lang={language}><body>")
 
     def height(frame, width, usual):
-        total = 0
-        for index, paragraph in enumerate(frame.paragraphs):
-            size = (paragraph.runs[0].font.size or usual).pt
-            runs = [(run.text, size, run.font.bold, bool(run.font.name)) for run in paragraph.runs]
-            total += page.evaluate(_HEIGHT, [runs, width / Pt(1)]) + (0.72 * size if index else 0)
-        return Pt(total)
+        sizes = [(paragraph.runs[0].font.size or usual).pt for paragraph in frame.paragraphs]
+        paragraphs = [
+            [[(r.text, size, r.font.bold, bool(r.font.name)) for r in each.runs], width / Pt(1)]
+            for each, size in zip(frame.paragraphs, sizes, strict=True)
+        ]
+        return Pt(sum(page.evaluate(_HEIGHT, paragraphs)) + 0.72 * sum(sizes[1:]))
 
     for slide in deck.slides:
         for shape, model in zip(slide.shapes, slide.slide_layout.placeholders, strict=True):

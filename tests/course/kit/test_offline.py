@@ -1,13 +1,23 @@
 """The zip, and the links that offer the kit."""
 
+import shutil
 import zipfile
+from contextlib import nullcontext
+from dataclasses import replace
+from unittest.mock import patch
 from urllib.parse import unquote, urlsplit
 
+import pptx
 import pytest
 from bs4 import BeautifulSoup
+from pypdf import PdfReader
 
-from course.kit.reading import DRAFT, LESSONS, kit_file
+from course.kit.reading import DRAFT, LESSONS, edition_of, kit_file, poppler_pages
+from leafsum.course.kit.build import build_kit
+from leafsum.course.publish.site import course_release
 from pages import PAGES, article, differing
+
+pytestmark = pytest.mark.xdist_group("kit")
 
 FILES = ["slides.pptx", "worksheet.pdf", "answers.pdf", "course.pdf"]
 
@@ -69,6 +79,34 @@ def test_a_live_figure_works_in_the_unpacked_site(unpacked, language, visit):
     assert float(margin.get_attribute("data-value")) > 0
 
 
-def test_a_second_build_gives_the_same_bytes(twins):
-    """Publishing refuses a version whose files have changed."""
-    assert differing(*twins) == []
+def rebuilt(kit, folder, browser, edition, release):
+    """The kit's pages, with that edition's files made again in this process."""
+    site = shutil.copytree(kit, folder / "site", ignore=shutil.ignore_patterns(".leafsum"))
+    shutil.rmtree(site / edition.locale.language / "kit")
+    with patch("leafsum.course.kit.build.chromium", lambda: nullcontext(browser)):
+        build_kit(site, [edition], release)
+    return site
+
+
+def test_a_second_build_gives_the_same_bytes(kit, language, browser, tmp_path):
+    """Publishing refuses a version whose files have changed. test_installed covers the pages."""
+    again = rebuilt(kit, tmp_path, browser, edition_of(language, DRAFT), course_release())
+    assert differing(kit, again) == [".leafsum"]
+
+
+def test_a_published_kit_gives_the_sites_address(kit, browser, tmp_path):
+    release = replace(course_release(), address="https://example.org/course")
+    site = rebuilt(kit, tmp_path, browser, edition_of("en", ["lessons/leaves"]), release)
+    address = f"https://example.org/course/{release.version}/en/"
+    for name in FILES[1:]:
+        pages = poppler_pages(kit_file(site, "en", name).read_bytes())
+        assert pages and all(address in page for page in pages), name
+    book = PdfReader(kit_file(site, "en", "course.pdf"))
+    links = [note.get_object() for page in book.pages for note in page.annotations or ()]
+    assert any(
+        link["/A"]["/URI"].startswith(f"{address}lessons/") for link in links if "/A" in link
+    )
+    deck = pptx.Presentation(kit_file(site, "en", "slides.pptx"))
+    assert any(address in shape.text for shape in deck.slides[0].shapes)
+    notes = "".join(slide.notes_slide.notes_text_frame.text for slide in deck.slides)
+    assert f"{address}lessons/leaves.html#fig-matrix" in notes

@@ -2,7 +2,11 @@
 
 import io
 
+import pytest
+
 from course.kit.reading import Pdf, texts
+
+pytestmark = pytest.mark.xdist_group("kit")
 
 LESSON = "lessons/leaf-sum"
 

@@ -4,6 +4,8 @@ import pytest
 
 from course.kit.reading import LESSONS, printed, texts
 
+pytestmark = pytest.mark.xdist_group("kit")
+
 ANSWERS = ".solution > :not(summary)"
 
 

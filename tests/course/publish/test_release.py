@@ -18,6 +18,8 @@ from leafsum.errors import BuildError
 from leafsum.resources import LANGUAGES, ROOT
 from releases import PAGES, build
 
+pytestmark = pytest.mark.xdist_group("release")
+
 CONFIG = yaml.safe_load((ROOT / "mkdocs.yml").read_text("utf-8"))
 DAY = CONFIG["extra"]["released"]
 ADDRESS = "https://example.org/course"

@@ -11,6 +11,8 @@ from leafsum.errors import InputError
 from pages import contents_of, differing
 from releases import Remote, build, git
 
+pytestmark = pytest.mark.xdist_group("publishing")
+
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
@@ -122,6 +124,30 @@ def test_a_version_published_meanwhile_is_not_lost(remote, release, tmp_path, mo
         publish(ours, repository=clone)
     publish(ours, repository=clone)
     assert list(listed(remote.host(tmp_path / "host"))) == ["1.1.0", "1.0.0"]
+
+
+def test_old_zips_make_room_on_github_and_pages_never_do(release, tmp_path, monkeypatch):
+    (tmp_path / "github").mkdir()
+    remote, sites = Remote(tmp_path / "github"), [release(f"{n}.0.0") for n in (1, 2, 3, 4)]
+    clone, offer = remote.clone(), '<li><a href="../leafsum-offline.zip">Zip</a></li>'
+    for site in sites:
+        (site / "leafsum-offline.zip").write_bytes(bytes(200_000))
+        (site / "zh" / "trainers.html").write_text(f"<li>Slides</li>{offer}")
+    size = sum(map(len, contents_of(sites[0]).values()))
+    pages = sum(file.stat().st_size for file in sites[0].rglob("*.html"))
+    # Three versions and latest/, less half a zip.
+    monkeypatch.setattr(versions, "_GITHUB_LIMIT", 4 * size - pages - 100_000)
+    for site in sites[:3]:
+        publish(site, repository=clone)
+    host = remote.host(tmp_path / "host")
+    assert differing(host / "1.0.0", sites[0]) == ["leafsum-offline.zip", "zh/trainers.html"]
+    assert (host / "1.0.0" / "zh" / "trainers.html").read_text() == "<li>Slides</li>"
+    assert differing(host / "2.0.0", sites[1]) == differing(host / "3.0.0", sites[2]) == []
+    assert "already published" in publish(sites[0], repository=clone)
+    before = remote.head()
+    with pytest.raises(InputError, match=r"Nothing was published.*GitHub Pages stops at"):
+        publish(sites[3], repository=clone)
+    assert remote.head() == before
 
 
 def test_a_missing_remote_is_named(remote, built):

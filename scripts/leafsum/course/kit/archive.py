@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
-# The zip cannot hold itself, so its copy of the trainers' page must not offer it.
+OFFLINE_COPY = "leafsum-offline.zip"
 _OWN_LINK = re.compile(rb'(?s)<li>(?:(?!<li>).)*?href="[^"]*leafsum-offline\.zip".*?</li>')
 
 
@@ -20,12 +20,18 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return output.getvalue()
 
 
+def without_offline_copy(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A site's files, less the zip and the trainers' links to it."""
+    return {
+        name: _OWN_LINK.sub(b"", content) if name.endswith("/trainers.html") else content
+        for name, content in files.items()
+        if name != OFFLINE_COPY
+    }
+
+
 def write_offline_copy(site: Path, folder: str) -> None:
     """The whole site, which unpacks into `folder`. Its languages link to each other."""
-    files = {}
-    for name in sorted(path.relative_to(site).as_posix() for path in site.rglob("*")):
-        if (site / name).is_file():
-            content = (site / name).read_bytes()
-            is_offer = name.endswith("/trainers.html")
-            files[f"{folder}/{name}"] = _OWN_LINK.sub(b"", content) if is_offer else content
-    (site / "leafsum-offline.zip").write_bytes(zipped(files))
+    names = sorted(path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file())
+    files = without_offline_copy({name: (site / name).read_bytes() for name in names})
+    inside = {f"{folder}/{name}": content for name, content in files.items()}
+    (site / OFFLINE_COPY).write_bytes(zipped(inside))

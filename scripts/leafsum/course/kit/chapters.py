@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import urldefrag, urljoin
 
 from bs4 import BeautifulSoup, Tag
 
+from leafsum.course.render.citations import Release
 from leafsum.course.render.page import Edition
 
 _BESIDE_THE_LESSONS = ("index", "faq", "glossary")
@@ -26,6 +28,7 @@ class Chapter:
     part: str | None  # its section of the menu
     number: int | None  # only lessons have one
     article: Tag
+    url: str | None  # where this version of it is published
 
     @cached_property
     def heading(self) -> Tag:
@@ -44,14 +47,13 @@ class Chapter:
             for question, solution in zip(questions, solutions, strict=True)
         ]
 
-    @cached_property
-    def cited_in_exercises(self) -> list[Tag]:
-        """The figures, tables and formulas that the questions refer to."""
-        cited = {link["href"] for link in self.article.select(".exercise a[href]")}
-        return [tag for tag in self.article.select("figure, .formula") if f"#{tag['id']}" in cited]
+    def target_of(self, href: str) -> tuple[str, str]:
+        """The page and the anchor that a link in this chapter leads to."""
+        page, anchor = urldefrag(urljoin(self.name, href))
+        return page.removesuffix(".html"), anchor
 
 
-def read_chapters(site: Path, edition: Edition) -> list[Chapter]:
+def read_chapters(site: Path, edition: Edition, release: Release) -> list[Chapter]:
     """In the menu's order."""
     chapters, lessons = [], 0
     for section in edition.sections:
@@ -63,7 +65,8 @@ def read_chapters(site: Path, edition: Edition) -> list[Chapter]:
                 file = site / edition.locale.language / f"{name}.html"
                 number = lessons if is_lesson else None
                 article = _article(file, edition.locale.t("kit.still"))
-                chapters.append(Chapter(name, file, section.title, number, article))
+                url = release.url(edition.locale.language, f"{name}.html")
+                chapters.append(Chapter(name, file, section.title, number, article, url))
     return chapters
 
 

@@ -5,6 +5,10 @@ import zipfile
 from collections.abc import Sequence
 from typing import Any
 
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+
 from leafsum.course.kit.archive import zipped
 from leafsum.course.kit.master import LAYOUTS, blank_deck
 from leafsum.course.kit.pictures import Picture
@@ -36,10 +40,21 @@ def write_deck(locale: Locale, slides: Sequence[Slide], credit: str) -> bytes:
         for part in (page, page.notes_slide):
             for run in part.element.xpath(".//a:r"):
                 run.get_or_add_rPr().set("lang", locale.t("kit.language_tag"))
+    _list_notes_master(deck)
     saved = io.BytesIO()
     deck.save(saved)
     with zipfile.ZipFile(saved) as dated:
         return zipped({name: dated.read(name) for name in dated.namelist()})
+
+
+def _list_notes_master(deck: Any) -> None:
+    """python-pptx adds the master without listing it, and Keynote then refuses the deck."""
+    link = deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    listed = parse_xml(
+        f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{link}"/>'
+        "</p:notesMasterIdLst>"
+    )
+    deck.element.sldMasterIdLst.addnext(listed)  # the schema fixes the order
 
 
 def _fill(holder: Any, paragraphs: Sequence[Paragraph], usual: int) -> None:

@@ -12,6 +12,8 @@ from leafsum.course.kit.chapters import Chapter
 
 _SHORT_CELL = 22  # lines of code and output; moving more to the next page leaves too large a gap
 _SEE = re.compile(r'<span class="see" data-for="([^"]*)">.*?</span>')
+# Beautiful Soup writes attributes in alphabetical order.
+_LINK = re.compile(r'(?: data-online="([^"]*)"([^<>]*?))? href="#([^"]*)"')
 
 
 def anchor(page: str, name: str) -> str:
@@ -35,10 +37,11 @@ def excerpt(
             elif "url(#" in value:
                 tag[name] = str(value).replace("url(#", f"url(#{prefix}")
     for link in holder.find_all("a", href=True):
-        url = urlsplit(str(link["href"]))
-        if not url.scheme:
-            page = urljoin(chapter.name, url.path).removesuffix(".html")
-            target = anchor(page, url.fragment or "top")
+        if not urlsplit(str(link["href"])).scheme:
+            if chapter.url:
+                link["data-online"] = urljoin(chapter.url, str(link["href"]))
+            page, name = chapter.target_of(str(link["href"]))
+            target = anchor(page, name or "top")
             link["href"] = f"#{target}"
             is_far = page != chapter.name or link.find_parent("td")
             if see and is_far and not link.find_parent("svg"):
@@ -56,7 +59,14 @@ def _bind_short_cells(holder: BeautifulSoup) -> None:
 
 
 def without_loose_links(html: str) -> str:
-    """A link to what the document lacks becomes plain text, with no page number."""
+    """A link to what the document lacks leads to the published site, or else is plain text."""
     ids = set(re.findall(r'\sid="([^"]*)"', html))
     html = _SEE.sub(lambda note: note[0] * (note[1] in ids), html)
-    return re.sub(r' href="#([^"]*)"', lambda link: link[0] * (link[1] in ids), html)
+
+    def settle(link: re.Match[str]) -> str:
+        online, between, target = link.groups("")
+        if target in ids:
+            return f'{between} href="#{target}"'
+        return between + (f' href="{online}"' if online else "")
+
+    return _LINK.sub(settle, html)

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from playwright.sync_api import Browser
 
 from leafsum.course.kit.chapters import Chapter, words
+from leafsum.course.kit.cited import Library
 from leafsum.course.kit.excerpts import anchor, excerpt, without_loose_links
 from leafsum.course.kit.pdf import Bookmark, print_pdf
 from leafsum.text.locale import Locale
@@ -19,6 +20,7 @@ def print_handouts(
     chapters: Sequence[Chapter],
     imprint: Sequence[str],
     credit: str,
+    names: Sequence[str] = ("course", "worksheet", "answers"),
 ) -> dict[str, bytes]:
     """File name -> PDF."""
     lessons = [chapter for chapter in chapters if chapter.number]
@@ -33,16 +35,15 @@ def print_handouts(
         imprint=imprint,
         credit=credit,
         styles=_styles(lessons[0]),
+        library=Library(locale, chapters),
         anchor=anchor,
         excerpt=excerpt,
         words=words,
         css_string=_css_string,
     )
     bookmarks = {"course": contents, "worksheet": by_lesson, "answers": by_lesson}
-    return {
-        f"{name}.pdf": print_pdf(browser, without_loose_links(render(f"kit/{name}.html")), marks)
-        for name, marks in bookmarks.items()
-    }
+    documents = {name: without_loose_links(render(f"kit/{name}.html")) for name in names}
+    return {f"{name}.pdf": print_pdf(browser, documents[name], bookmarks[name]) for name in names}
 
 
 def _bookmark(chapter: Chapter) -> Bookmark:

@@ -7,7 +7,7 @@ that glyph back to the radical, and adds a correction that only some PDF readers
 import re
 import unicodedata
 
-from pypdf import PdfWriter
+from pikepdf import Pdf
 
 # Unicode normalises the Kangxi radicals, but not these, from the CJK Radicals Supplement.
 _SUPPLEMENT = str.maketrans(
@@ -19,17 +19,17 @@ _SINGLE = re.compile(rf"(?m)^(<\w+>) <{_RADICAL}>$")
 _RANGE = re.compile(rf"(?m)^<(\w+)> <(\w+)> <{_RADICAL}>$")
 
 
-def restore_characters(pdf: PdfWriter) -> None:
+def restore_characters(pdf: Pdf) -> None:
     maps = {
-        font["/ToUnicode"].indirect_reference: font["/ToUnicode"]
+        font.ToUnicode.objgen: font.ToUnicode
         for page in pdf.pages
-        for reference in page.get("/Resources", {}).get("/Font", {}).values()
-        if "/ToUnicode" in (font := reference.get_object())
+        for font in page.resources.get("/Font", {}).values()
+        if "/ToUnicode" in font
     }
     for stream in maps.values():
-        text = stream.get_data().decode("latin-1")
+        text = stream.read_bytes().decode("latin-1")
         text = _SINGLE.sub(lambda line: f"{line[1]} {_character(int(line[2], 16))}", text)
-        stream.set_data(_RANGE.sub(_spelt_out, text).encode("latin-1"))
+        stream.write(_RANGE.sub(_spelt_out, text).encode("latin-1"))
 
 
 def _character(radical: int) -> str:

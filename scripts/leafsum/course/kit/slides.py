@@ -113,7 +113,8 @@ def _exhibits(
             continue
         if block.select(".drawing[role=group]"):
             address = f"{locale.language}/{chapter.name}.html#{block['id']}"
-            prose.append(locale.t("kit.live", address=address))
+            label = "kit.live_online" if chapter.url else "kit.live"
+            prose.append(locale.t(label, address=address, url=f"{chapter.url}#{block['id']}"))
         caption = block.select("figcaption")
         slides.append(Slide(layout, words(heading), kicker, caption, prose, exhibit))
         prose = []

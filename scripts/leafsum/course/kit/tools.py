@@ -10,7 +10,7 @@ lazy from playwright.sync_api import Browser, Error, sync_playwright
 
 from leafsum.errors import BuildError
 
-_LIBRARIES = ("playwright", "pptx", "pypdf", "mike")
+_LIBRARIES = ("playwright", "pptx", "pikepdf", "mike")
 # The headless shell opens a page in half the time.
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 

@@ -1,6 +1,6 @@
 """Adds a built site to the gh-pages branch, beside the versions that are already there.
 
-VERSION/        a whole site, which never changes again
+VERSION/        a whole site, whose pages never change again
 latest/         a redirect for each page of the newest version, and copies of its other files
 versions.json   each version and its pages, for the version menu
 """
@@ -19,6 +19,7 @@ from mike.commands import list_versions, make_nojekyll, versions_to_file_info
 from mike.git_utils import Commit, FileInfo, GitError
 from packaging.version import Version
 
+from leafsum.course.kit.archive import OFFLINE_COPY, without_offline_copy
 from leafsum.errors import InputError
 from leafsum.resources import LANGUAGES
 from leafsum.text.locale import html_environment
@@ -26,6 +27,7 @@ from leafsum.text.locale import html_environment
 log = logging.getLogger("leafsum")
 
 _PAGES = "refs/heads/gh-pages"
+_GITHUB_LIMIT = 10**9  # bytes, in a whole Pages site
 
 
 def publish(site: Path, remote: str = "origin", repository: Path = Path()) -> str:
@@ -38,6 +40,8 @@ def publish(site: Path, remote: str = "origin", repository: Path = Path()) -> st
                 _demand_the_same(draft, version, files)
                 return f"Version {version} is already published, with the same content."
             latest = _add(draft, version, files)
+            if "github" in _git("ls-remote", "--get-url", "--", remote):
+                _fit_github(draft, latest)
             _git("push", "--", remote, f"refs/heads/{draft}:{_PAGES}")
     except GitError as error:
         raise InputError(
@@ -105,6 +109,8 @@ def _replace(commit: Commit, folder: str, files: dict[str, bytes]) -> None:
 
 
 def _demand_the_same(draft: str, version: str, files: dict[str, bytes]) -> None:
+    if f"{version}/{OFFLINE_COPY}" not in _sizes(draft):
+        files = without_offline_copy(files)
     with Commit(draft, "Compare", allow_empty=True) as commit:
         _replace(commit, version, files)
     if changed := _git("diff-tree", "-r", "--name-only", f"{draft}^", draft).splitlines():
@@ -135,6 +141,32 @@ def _add(draft: str, version: str, files: dict[str, bytes]) -> str:
             if "sitemap.xml" in files:
                 commit.add_file(FileInfo("sitemap.xml", files["sitemap.xml"]))
     return latest
+
+
+def _sizes(draft: str) -> dict[str, int]:
+    entries = _git("ls-tree", "-r", "-z", "--long", "--full-tree", draft).split("\0")[:-1]
+    described = (entry.split("\t", 1) for entry in entries)
+    return {name: int(about.split()[-1]) for about, name in described if " blob " in about}
+
+
+def _fit_github(draft: str, latest: str) -> None:
+    """Past its limit Pages deploys nothing. An old zip can go: it only repeats its folder."""
+    older = sorted({str(entry.version) for entry in list_versions(draft)} - {latest}, key=Version)
+    while (total := sum((sizes := _sizes(draft)).values())) > _GITHUB_LIMIT:
+        oldest = next((each for each in older if f"{each}/{OFFLINE_COPY}" in sizes), None)
+        if not oldest:
+            raise InputError(
+                f"Nothing was published: the site would take {total / 1e6:,.0f} MB, and GitHub "
+                f"Pages stops at {_GITHUB_LIMIT / 1e6:,.0f}. Name another host with --remote, "
+                "or delete an old version from gh-pages and from its versions.json."
+            )
+        pages = (f"{oldest}/{language}/trainers.html" for language in LANGUAGES)
+        offers = {page: git_utils.read_file(draft, page) for page in pages if page in sizes}
+        with Commit(draft, f"Drop the offline zip of version {oldest}") as commit:
+            commit.delete_files([f"{oldest}/{OFFLINE_COPY}"])
+            for page, content in without_offline_copy(offers).items():
+                commit.add_file(FileInfo(page, content))
+        log.info("To fit GitHub Pages, version %s no longer offers its offline zip.", oldest)
 
 
 def _rank(version: str) -> tuple[bool, Version]:
