@@ -12,7 +12,7 @@ from pages import article, table_rows
 pytestmark = pytest.mark.xdist_group("kit")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def deck(kit, language):
     return pptx.Presentation(kit_file(kit, language, "slides.pptx"))
 

@@ -37,7 +37,7 @@ class Handouts:
         return parts
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def printed(site, browser):
     return cache(lambda language: Handouts(site, browser, language))
 
