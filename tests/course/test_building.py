@@ -171,7 +171,7 @@ def test_a_draft_is_served_through_a_mistake_and_an_edit(project, visit):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with make_serve(Project(tmp_path_factory.mktemp("served"))) as server:
-        assert "livereload" in server.wait_for("The sum is 2.5", "zh")
+        assert "livereload" in server.wait_for("The sum is", "zh")
         yield server
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pikepdf import Dictionary, Name, ObjectStreamMode, OutlineItem, Pdf
+from pikepdf import Array, Dictionary, Name, ObjectStreamMode, OutlineItem, Pdf
 from playwright.sync_api import Browser
 
 from leafsum.course.kit.radicals import restore_characters
@@ -39,7 +39,7 @@ def print_pdf(browser: Browser, html: str, bookmarks: Sequence[Bookmark]) -> byt
 
 
 def _outline_item(pdf: Pdf, bookmark: Bookmark) -> OutlineItem:
-    item = OutlineItem(bookmark.title, pdf.Root.Dests[f"/{bookmark.anchor}"])
+    item = OutlineItem(bookmark.title, Array(pdf.Root.Dests[f"/{bookmark.anchor}"].as_list()))
     item.children.extend(_outline_item(pdf, child) for child in bookmark.children)
     item.is_closed = True
     return item
