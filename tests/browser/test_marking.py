@@ -1,8 +1,37 @@
 """Exercises that mark themselves."""
 
+from itertools import takewhile
+
 from playwright.sync_api import expect
 
+from leafsum.resources import LANGUAGES
+from pages import LESSONS, article
+
 MARK = "cases => cases.map(([typed, question]) => Leafsum.mark(typed, question))"
+ANSWER_ALL = """exercises => exercises.flatMap(([html, outcome]) => {
+  const holder = document.querySelector("article");
+  holder.innerHTML = html;
+  return [...holder.children].flatMap((field) => {
+    const form = field.firstChild;
+    const label = form.querySelector("legend, label").textContent;
+    const sentence = outcome.split(/[.。](?: |$)/).find((part) => part.startsWith(label));
+    const said = sentence.slice(label.length + 1).trim();
+    const options = [...form.querySelectorAll("fieldset label")];
+    const option = options.find((it) => it.textContent === said);
+    const verdict = (typed) => {
+      form.elements.answer.value = typed;
+      form.requestSubmit();
+      return form.querySelector(".verdict").textContent;
+    };
+    const faults = verdict(option?.control.value ?? said) === "Right." ? [] : [outcome];
+    for (const { dataset, content } of field.querySelectorAll("template")) {
+      const { decimals } = field.dataset;
+      const typed = decimals ? Number(dataset.value).toFixed(decimals) : dataset.value;
+      if (!verdict(typed).endsWith(content.textContent)) faults.push(content.textContent);
+    }
+    return faults;
+  });
+})"""
 
 
 def question(value, decimals=None, share=False, slips=()):
@@ -70,3 +99,30 @@ def test_without_scripts_the_answer_only_folds(visit, site):
     expect(page.locator("leafsum-answer:visible, .outcome:visible")).to_have_count(0)
     page.locator("details.solution summary").last.click()
     expect(page.locator(".outcome:visible")).to_have_text("Trees: 71.")
+
+
+def test_a_choice_is_made_with_the_arrow_keys(visit, site):
+    page = visit(site / "en/lessons/ties.html")
+    field = page.locator("leafsum-answer", has=page.get_by_role("group", name="Surer"))
+    field.get_by_role("button", name="Check Exercise 1").press("Enter")
+    expect(field.get_by_role("status")).to_have_text("Choose an answer first.")
+    field.get_by_role("radio", name="Yes").focus()
+    for keys, words in (("Space", "Not right. A tree sees only"), ("ArrowRight", "Right.")):
+        page.keyboard.press(keys)
+        page.keyboard.press("Enter")
+        expect(field.get_by_role("status")).to_contain_text(words)
+
+
+def test_every_field_accepts_what_its_solution_says_and_knows_its_slips(visit, site):
+    """Every lesson's exercises, moved into one page so that it is loaded once."""
+    page = visit(site / "en/lessons/leaves.html")
+    exercises = []
+    for language in LANGUAGES:
+        for name in LESSONS:
+            lesson = article(site, language, name)
+            assert lesson.select("leafsum-answer"), name
+            for outcome in lesson.select(".outcome"):
+                before = outcome.parent.find_previous_siblings()
+                fields = takewhile(lambda tag: tag.name == "leafsum-answer", before)
+                exercises.append(["".join(map(str, fields)), outcome.get_text()])
+    assert page.evaluate(ANSWER_ALL, exercises) == []

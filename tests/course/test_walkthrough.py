@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import numpy as np
 import pytest
@@ -30,8 +31,8 @@ def test_the_recipe_today_gives_other_numbers(site, language):
     assert saved[1] == old[1] == "0.0000"
     assert 1 / (1 + np.exp(-float(today[1]))) == pytest.approx(0.50667, abs=2e-5)
     assert old[2].replace("、", ", ") == "0.19883, 0.80075"
-    if xgb.__version__.startswith("3.2."):
-        assert today[2].replace("、", ", ") == "0.19926, 0.22071, 0.34280, 0.80561"
+    # The recipe samples, so these move with the XGBoost in constraints.txt.
+    assert today[2].replace("、", ", ") == "0.19955, 0.22216, 0.35258, 0.80645"
 
 
 @each_language
@@ -93,6 +94,14 @@ def test_the_ties(site, language):
         ["0.80391562", "12", "≥ 2.7", "≥ 0.75"],
     ]
     assert "18 18" in page.get_text() and "0.64632964" in page.get_text()
+
+
+@each_language
+@pytest.mark.parametrize(("name", "answer"), [("predictions", 0), ("leaf-sum", 71), ("ties", 36)])
+def test_a_whole_number_stays_the_answer(site, language, name, answer):
+    solution = article(site, language, f"lessons/{name}").select("details.solution")[1]
+    assert re.findall(r"\d+", solution.select_one(".outcome").get_text()) == [str(answer)]
+    assert not solution.ol
 
 
 def test_the_exports(site):

@@ -35,4 +35,6 @@ odd = booster.predict(
 )[0]
 assert np.allclose(odd[2:4], [shares[1, 2], shares[0, 3]])
 odd_probability = 1 / (1 + np.exp(-odd.sum()))
-summed_sigmoids = (1 / (1 + np.exp(-shares[0]))).sum()
+without_bias = 1 / (1 + np.exp(-odd[:-1].sum()))
+sigmoids = 1 / (1 + np.exp(-shares[0]))
+summed_sigmoids = sigmoids.sum()

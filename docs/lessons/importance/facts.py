@@ -82,3 +82,4 @@ small_noise, small_splits = small_weights["noise"], sum(small_weights.values())
 errors = error(model), error(small)
 assert errors[1] < errors[0]
 assert small_noise / small_splits < scores.weight.noise / scores.weight.sum()
+assert small.score(X_train, y_train) < model.score(X_train, y_train)

@@ -78,6 +78,11 @@ measured = {
 }
 assert np.allclose(measured["reg:squarederror"], kilograms.mean())
 assert np.allclose(measured["reg:absoluteerror"], kilograms.median())
+squares = np.arange(len(y) - 1) ** 2
+skewed = xgb.DMatrix(X[1:], label=squares)
+by_median = xgb.train(params | {"objective": "reg:absoluteerror"}, skewed, 1)
+lower_middle = squares[len(squares) // 2 - 1]
+assert read_base_score(by_median) == lower_middle < np.median(squares)
 for objective in ("count:poisson", "reg:gamma", "reg:tweedie"):
     assert np.allclose(
         measured[objective], [kilograms.mean(), np.log(kilograms.mean())]
@@ -91,7 +96,8 @@ weighted_score, weighted_intercept = np.ravel(
     measure({"scale_pos_weight": 4}, y)
 )
 assert np.isclose(weighted_score, 4 * y.sum() / (3 * y.sum() + len(y)))
-assert np.allclose(measure({"base_score": 0.5}, y)[1], 0)
+even_intercept = measure({"base_score": 0.5}, y)[1][0]
+assert even_intercept == 0
 
 masses = xgb.DMatrix(X, label=kilograms)
 regressor = xgb.train(params | {"objective": "reg:squarederror"}, masses, 10)
@@ -112,5 +118,7 @@ assert np.array_equal(reloaded.predict(rows), forgotten)
 largest_slip = np.abs(given - forgotten).max()
 
 rare_intercept = np.log(0.01 / 0.99)
+frauds = xgb.DMatrix(X[:100], label=np.arange(100) == 0)
+assert np.isclose(read_base_score(xgb.train(params, frauds, 1)), 0.01)
 wrong_gap = base_score - intercept
 assert wrong_gap > 0

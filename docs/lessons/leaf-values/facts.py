@@ -20,6 +20,7 @@ from lesson import (
     light,
     modest,
     params,
+    penguins,
     recipe,
     reg_lambda,
     second,
@@ -75,8 +76,8 @@ depth_gain = scan(X["bill_depth_mm"].to_numpy())[1].max()
 assert best_mass == forest.threshold[0] and depth_gain < gains[0]
 
 
-def first_tree(change: dict) -> dict:
-    model = xgb.train(params | change, train, 1)
+def first_tree(change: dict, data: xgb.DMatrix = train) -> dict:
+    model = xgb.train(params | change, data, 1)
     learner = json.loads(model.save_raw("json"))["learner"]
     return learner["gradient_booster"]["model"]["trees"][0]
 
@@ -95,6 +96,25 @@ assert np.isclose(
 assert first_tree({"gamma": gains[0] - 0.01})["left_children"][0] == 1
 assert first_tree({"gamma": gains[0] + 0.01})["left_children"][0] == -1
 assert np.isclose(tree["base_weights"][1], best)
+for method in ("hist", "approx"):
+    grown = first_tree({"tree_method": method})
+    assert np.isclose(
+        grown["split_conditions"][1], eta * grown["base_weights"][1]
+    )
+
+# The formula gives each leaf's G. If it holds, those give the split's gain.
+bills = xgb.DMatrix(X, label=penguins["bill_length_mm"])
+for loss in (
+    {"objective": "reg:absoluteerror"},
+    {"objective": "reg:quantileerror", "quantile_alpha": 0.8},
+):
+    for penalty in (0, 50):
+        grown = first_tree(loss | {"base_score": 45, "lambda": penalty}, bills)
+        weights = np.array(grown["sum_hessian"]) + penalty
+        sums = -np.array(grown["split_conditions"][1:]) * weights[1:] / eta
+        implied = (sums**2 / weights[1:]).sum() - sums.sum() ** 2 / weights[0]
+        assert np.isclose(implied, grown["loss_changes"][0], rtol=1e-4)
+
 light_share = y[light].mean()
 
 sure = modest.predict(versicolor)[0]
@@ -127,3 +147,6 @@ first_share = first_cover / (first_cover + recipe["lambda"])
 heavy_free = -eta * G[1] / H[1]
 assert np.isclose(first_tree({"lambda": 0})["split_conditions"][2], heavy_free)
 lone = [eta * 0.5 / (0.25 + penalty) for penalty in (0, reg_lambda)]
+pruned_leaves = (
+    xgb.train(params | {"gamma": 100}, train, 1).get_dump()[0].count("leaf")
+)

@@ -21,3 +21,4 @@ odd_leaves = booster.predict(
 odd_left, odd_right = (odd_leaves == 1).sum(), (odd_leaves == 2).sum()
 assert ((odd_leaves == 2) == (forest.feature[forest.offsets[:-1]] == 2)).all()
 table_rows = [[row, *ids] for row, ids in enumerate(leaves.tolist())]
+odd_ids = tuple(np.unique(odd_leaves).astype(int).tolist())

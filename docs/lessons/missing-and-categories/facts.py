@@ -27,9 +27,9 @@ from lesson import (
     on_dense,
     predict,
     predict_codes,
+    refusal,
     species,
     stored,
-    stranger,
     stump,
     wrapper,
     x,
@@ -38,11 +38,14 @@ from lesson import (
 penguins = study("penguins", booster, X, species)
 explained = penguins.explained
 forest = explained.forest
-version = xgb.__version__
 truth = species.cat.codes.to_numpy()
 assert list(species.cat.categories) == ["Adelie", "Chinstrap", "Gentoo"]
 assert list(islands) == ["Biscoe", "Dream", "Torgersen"]
 assert (explained.prediction.argmax(axis=1) == truth).all()
+
+# Neither interface needs enable_categorical.
+by_default = xgb.XGBClassifier(n_estimators=1).fit(X, truth).get_booster()
+assert booster.feature_types[0] == by_default.feature_types[0] == "c"
 
 unmeasured = np.flatnonzero(X["bill_length_mm"].isna())
 assert list(unmeasured) == [3, 271]
@@ -73,7 +76,7 @@ assert blank_goes_left(complete, tree_method="exact")
 
 def mistakes_without(column: str) -> int:
     rows = X.assign(**{column: X[column].where(np.zeros(len(X), bool))})
-    found = booster.predict(xgb.DMatrix(rows, enable_categorical=True))
+    found = booster.predict(xgb.DMatrix(rows))
     return (found.argmax(axis=1) != truth).sum()
 
 
@@ -86,8 +89,8 @@ assert list(forest.category_sets[forest.offsets[1]]) == [1]
 assert list(by_sets.category_sets[by_sets.offsets[1]]) == [0, 2]
 config = json.loads(booster.save_config())["learner"]["gradient_booster"]
 onehot_limit = int(config["tree_train_param"]["max_cat_to_onehot"])
-release = tuple(map(int, version.split(".")[:2]))
-assert onehot_limit == 4 if release < (3, 5) else onehot_limit > 10**9
+assert onehot_limit > 10**9
+assert {len(codes) for codes in forest.category_sets.values()} == {1}
 
 right, wrong = predict(bird), predict_codes(alone)
 assert truth[300] == right.argmax() == 1 and X["island"][300] == "Dream"
@@ -96,12 +99,8 @@ on_biscoe = predict(bird.assign(island=pd.Categorical(["Biscoe"], islands)))
 assert (wrong == on_biscoe).all() and wrong.argmax() != 1
 no_island = predict(bird.assign(island=pd.Categorical([None], islands)))
 
-try:
-    assert (predict(stranger) == on_biscoe).all() and release == (3, 2)
-except xgb.core.XGBoostError:
-    assert release >= (3, 3)
-
-assert (stored == "上海北京".encode()) == (release >= (3, 4))
+assert "not in the training set" in refusal
+assert stored == "上海北京".encode()
 
 changed = (from_dense != from_sparse).sum()
 flipped = ((from_dense > 0.5) != (from_sparse > 0.5)).sum()

@@ -21,15 +21,14 @@ def gradients(margin, data):
 
 params = {"objective": "multi:softprob", "num_class": 3, "base_score": 0}
 params |= {"max_depth": 3, "eta": 0.2}
-train = xgb.DMatrix(X, label=species.cat.codes, enable_categorical=True)
+train = xgb.DMatrix(X, label=species.cat.codes)
 booster = xgb.train(params, train, num_boost_round=24, obj=gradients)
 print(booster.get_dump()[0])
 
 
 # %% blank
 def predict(rows):
-    data = xgb.DMatrix(rows, enable_categorical=True)
-    return booster.predict(data)[0].round(3)
+    return booster.predict(xgb.DMatrix(rows))[0].round(3)
 
 
 adelie = X.iloc[[30]]
@@ -79,21 +78,24 @@ print(predict_codes(bird))
 print(predict_codes(alone))
 
 # %% unseen
+import re
+
 stranger = bird.assign(island=pd.Categorical(["Anvers"]))
 try:
-    print(xgb.__version__, predict(stranger))
-except xgb.core.XGBoostError:
-    print(xgb.__version__, "refuses the row")
+    predict(stranger)
+except xgb.core.XGBoostError as error:
+    refusal = re.search("Found a category.*", str(error))[0]
+    print(refusal)
 
 # %% non-ascii
 import json
 
 cities = pd.DataFrame({"city": pd.Categorical(["上海", "北京"])})
-data = xgb.DMatrix(cities, label=[0, 1], enable_categorical=True)
+data = xgb.DMatrix(cities, label=[0, 1])
 saved = json.loads(xgb.train({}, data, 1).save_raw("json"))
 names = saved["learner"]["gradient_booster"]["model"]["cats"]["enc"][0]
-stored = bytes(n % 256 for n in names.get("values") or names["utf8_bytes"])
-print(xgb.__version__, stored.decode(errors="ignore"))
+stored = bytes(names["utf8_bytes"])
+print(stored.decode())
 
 # %% fixed-list
 for rows in (alone, stranger):
@@ -117,10 +119,14 @@ restored = on_dense.predict(xgb.DMatrix(csr_matrix(dense).toarray()))
 print((as_missing == from_sparse).all(), (restored == from_dense).all())
 
 # %% sentinel
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 coded = np.nan_to_num(dense, nan=-999)
 wrapper = xgb.XGBClassifier(missing=-999, n_estimators=10, max_depth=3)
-wrapper.fit(coded, is_adelie).save_model("penguins.json")
 loaded = xgb.XGBClassifier()
-loaded.load_model("penguins.json")
+with TemporaryDirectory() as folder:
+    wrapper.fit(coded, is_adelie).save_model(Path(folder, "penguins.json"))
+    loaded.load_model(Path(folder, "penguins.json"))
 for model in (wrapper, loaded):
     print(model.missing, model.predict_proba(coded)[271].round(3))

@@ -46,7 +46,8 @@ rounds = np.arange(forest.rounds + 1)
 running = np.r_[np.zeros((1, 3)), ledger.cumsum(axis=0)].T
 powers = np.exp(margin)
 sigmoids = 1 / (1 + np.exp(-margin))
-assert np.allclose(softmax(margin + 10), softmax(margin))
+unmoved = np.allclose(softmax(margin + 10), softmax(margin))
+assert unmoved
 versus = contributions[row, 2] - contributions[row, 1]
 assert np.isclose(
     versus.sum(), np.log(probability[2] / probability[1]), atol=1e-6
@@ -61,10 +62,25 @@ assert booster.predict(shorter)[0, 0] != probability[0]
 assert (tree_info(parallel) == np.arange(24) // 2 % 3).all()
 assert tree_info(parallel)[7] == 0
 
-# The hand-written gradients are those of XGBoost 3.2.
-if xgb.__version__.startswith("3.2."):
-    built_in = xgb.train(params, flowers, forest.rounds).predict(flowers)
-    assert np.allclose(built_in, explained.prediction, atol=1e-6)
+roots = parallel.trees_to_dataframe().query("Node == 0")
+assert (roots["Target"] == tree_info(parallel)).all()
+
+# The lesson's gradients are the earlier ones: XGBoost 3.2.0's own objective
+# gave this row these probabilities.
+assert np.allclose(probability, [0.1303404, 0.3746157, 0.4950439], atol=1e-6)
+
+
+def todays_gradients(margins: np.ndarray, _: xgb.DMatrix) -> tuple:
+    errors = softmax(margins) - np.eye(3)[y]
+    return errors, np.abs(errors)
+
+
+built_in, spelled_out = (
+    xgb.train(params, flowers, forest.rounds, obj=obj).predict(flowers)
+    for obj in (None, todays_gradients)
+)
+assert np.allclose(built_in, spelled_out, atol=1e-6)
+assert not np.allclose(built_in, explained.prediction, atol=0.01)
 
 identity_link = study("diabetes-identity", plain, measures, progress)
 log_link = study("diabetes-log", tweedie, measures, progress)
@@ -121,7 +137,10 @@ assert shapes_of(xgb.train({}, petals, 4), petals) == [
     (150, 2, 3),
 ]
 assert plain[:1].predict(patients, pred_leaf=True).shape == (442,)
-assert vector.predict(flowers, pred_leaf=True).shape == (150, 4)
+assert shapes_of(vector, flowers) == [(150, 3), (150, 4), (150, 3, 5)]
 
 unnamed = xgb.train({}, flowers, 1, obj=lambda m, _: (m, m**0))
 assert '"reg:squarederror"' in unnamed.save_config()
+round_of_seven = 7 // (
+    len(tree_info(parallel)) // parallel.num_boosted_rounds()
+)

@@ -97,3 +97,11 @@ assert all(
     for order, jump in zip(orders, jump_table[:, 1], strict=True)
 )
 twenty = 2**20
+(decider,) = (
+    other
+    for other in (0, 2)
+    if all(
+        np.isclose(jump, 0) == (order.index(other) < order.index(1))
+        for order, jump in zip(orders, jump_table[:, 1], strict=True)
+    )
+)

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 import xgboost as xgb
 from sklearn.metrics import log_loss
 
@@ -111,6 +112,24 @@ assert not np.allclose(
     shares, wrapper.predict(X_test, output_margin=True), atol=0.1
 )
 
+
+def stump_on(values: list, method: str) -> tuple:
+    """The root's line in the dump, and its threshold in the frame and model."""
+    data = xgb.DMatrix(pd.DataFrame({"x": values}), label=[0, 1])
+    stump = xgb.train({"tree_method": method}, data, 1)
+    assert list(stump.predict(data, pred_leaf=True)) == [1, 2]
+    return (
+        stump.get_dump()[0].splitlines()[0],
+        stump.trees_to_dataframe()["Split"][0],
+        load_model(stump).forest.threshold[0],
+    )
+
+
+line, framed, true = stump_on([1, 2], "exact")
+assert "[x<2]" in line and framed == 2 and true == 1.5
+line, framed, true = stump_on([False, True], "hist")
+assert line == "0:[x] yes=1,no=2" and pd.isna(framed) and true == 1
+
 assert "model.json" not in errors
 assert "Invalid model format" in errors["dump.json"]
 assert "Expecting" in errors["renamed.json"]
@@ -151,3 +170,13 @@ merged = [
 assert all(group.min() > 5 for group in merged if len(group) > 1)
 at_17 = xgb.DMatrix(X_test[:1], base_margin=[17])
 assert stunted.predict(at_17)[0] == 1
+
+(cause_of_one_score,) = (
+    name
+    for name, model, counts in [
+        ("no-splits", stunted, no_splits),
+        ("out-of-range", booster, out_of_range),
+        ("saturation", sure, saturated),
+    ]
+    if len(model.get_score()) == 4 and counts[0] > counts[3] == 1
+)

@@ -1,6 +1,7 @@
 # %% data
 import json
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -65,8 +66,7 @@ print(astray)
 print(np.float32([20240115, 20240116, 20240117, 20240131]).astype(int))
 
 # %% dart
-with xgb.config_context(verbosity=0):
-    dart = xgb.train(params | {"booster": "dart", "rate_drop": 1}, train, 4)
+dart = xgb.train(params | {"rate_drop": 1}, train, 4)
 value_of = dart.trees_to_dataframe().set_index(["Tree", "Node"])["Gain"]
 reached = dart.predict(test, pred_leaf=True)[0].astype(int)
 steps = np.array([value_of[tree, leaf] for tree, leaf in enumerate(reached)])
@@ -76,7 +76,7 @@ print(f"{dart.predict(test, output_margin=True)[0]:.4f}")
 
 # %% dart-weights
 saved = json.loads(dart.save_raw("json"))["learner"]["gradient_booster"]
-weights = np.array(saved.get("weight_drop") or saved["model"]["weight_drop"])
+weights = np.array(saved["model"]["weight_drop"])
 print(weights.round(4))
 print(f"{intercept + (weights * steps).sum():.4f}")
 
@@ -97,20 +97,21 @@ show_stump([1, 2], "exact")
 show_stump([False, True], "hist")
 
 # %% files
-booster.save_model("model.json")
-booster.dump_model("dump.json", dump_format="json")
-Path("renamed.json").write_bytes(booster.save_raw("ubj"))
-Path("old.model").write_bytes(b"binf" + bytes(200))
 errors = {}
-for name in ["model.json", "dump.json", "renamed.json", "old.model"]:
-    try:
-        xgb.Booster(model_file=name)
-    except xgb.core.XGBoostError as error:
-        errors[name] = str(error)
-    print(name, "fails" if name in errors else "loads")
+with TemporaryDirectory() as folder:
+    booster.save_model(Path(folder, "model.json"))
+    booster.dump_model(Path(folder, "dump.json"), dump_format="json")
+    Path(folder, "renamed.json").write_bytes(booster.save_raw("ubj"))
+    Path(folder, "old.model").write_bytes(b"binf" + bytes(200))
+    for name in ["model.json", "dump.json", "renamed.json", "old.model"]:
+        try:
+            xgb.Booster(model_file=Path(folder, name))
+        except xgb.core.XGBoostError as error:
+            errors[name] = str(error)
+        print(name, "fails" if name in errors else "loads")
 
 # %% parameters
-loaded = xgb.Booster(model_file="model.json")
+loaded = xgb.Booster(model_file=booster.save_raw("json"))
 for model in (booster, loaded):
     config = json.loads(model.save_config())["learner"]["gradient_booster"]
     print(config["tree_train_param"]["max_depth"])

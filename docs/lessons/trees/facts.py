@@ -1,9 +1,10 @@
 import numpy as np
+import xgboost as xgb
 
 from leafsum.export.study import study
 from leafsum.text.numbers import exact, num
 
-from lesson import X_test, X_train, dot, dump, lines, y_test
+from lesson import X_test, X_train, booster, dot, dump, lines, y_test
 
 walkthrough = study("walkthrough", "walkthrough.json", X_test, y_test)
 explained = walkthrough.explained
@@ -42,3 +43,9 @@ table_rows = [
     ]
     for tree in numbers
 ]
+
+edge_cases = np.array([[5, 3, 4, threshold[0]], [5, 3, 4, np.nan]])
+at_threshold, when_missing = booster[:1].predict(
+    xgb.DMatrix(edge_cases), output_margin=True
+)
+assert (at_threshold, when_missing) == (right[0], left[0])

@@ -15,9 +15,11 @@ print(dump[0])
 
 # %% file
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-booster.dump_model("trees.txt")
-lines = Path("trees.txt").read_text().splitlines()
+with TemporaryDirectory() as folder:
+    booster.dump_model(Path(folder, "trees.txt"))
+    lines = Path(folder, "trees.txt").read_text().splitlines()
 print(*lines[:12], sep="\n")
 
 # %% dot
