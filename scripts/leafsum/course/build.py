@@ -24,6 +24,8 @@ from leafsum.course.publish.site import (
     publish_edition,
     publish_entrance,
 )
+from leafsum.course.render.downloads import pack_downloads
+from leafsum.course.render.finished import check_numbers
 from leafsum.course.render.lessons import render_lesson, render_notebook
 from leafsum.course.render.page import Edition, Page, Section
 from leafsum.course.render.prose import render_page
@@ -86,6 +88,8 @@ class Course:
         editions = [_edition(locale, contents, pages) for locale in locales.values()]
         for edition in editions:
             self._publish(edition)
+        check_numbers(self.site, editions)
+        self._once("downloads", editions, lambda: pack_downloads(self.site, editions))
         publish_entrance(list(locales.values()), "leafsum", self.site)
         if _EXAMPLE in studies:
             self._example(studies[_EXAMPLE], templates)

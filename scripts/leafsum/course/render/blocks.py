@@ -11,15 +11,18 @@ from importlib import import_module
 from importlib.util import find_spec
 from numbers import Real
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from markupsafe import Markup, escape
 
 from leafsum.course.render.page import Fragment
+from leafsum.course.render.printed import unmarked
 from leafsum.course.train.cells import Cell
 from leafsum.errors import BuildError
 from leafsum.figures.drawing import Drawing
 from leafsum.text.locale import Locale
+from leafsum.text.numbers import Numeral
 lazy from leafsum.course.render.formulas import formula_svg
 
 Caller = Callable[[], str]
@@ -84,7 +87,7 @@ class Blocks:
             "page/drawing.html", drawing=drawing, alt=alt, data=[list(drawing.header), *rows]
         )
         pictures = tuple(re.findall(r'(?s)<svg class="chart\b.*?</svg>', drawing.html))
-        slot = self.slot(Fragment(html, "" if pictures else str(escape(alt)), pictures))
+        slot = self.slot(Fragment(html, str(escape(alt)), pictures))
         anchor = self.number("figure", f"fig-{name}")
         return wrap(f'figure class="figure" id="{anchor}"', slot, self._caption(anchor, caller()))
 
@@ -100,7 +103,10 @@ class Blocks:
 
     def grid(self, header: Iterable[object], rows: Iterable[Iterable[object]]) -> Markup:
         """A table of numbers too large to write out in Markdown."""
-        html = self.locale.html("page/grid.html", header=header, rows=rows)
+        body = [list(row) for row in rows]
+        numbers = [str(cell) for row in body for cell in row if isinstance(cell, Numeral | Real)]
+        self.note(f"a grid of numbers ({crc32(' '.join(numbers).encode())})")
+        html = self.locale.html("page/grid.html", header=header, rows=body)
         return self.slot(Fragment(html, html))
 
     def formula(self, name: str, tex: str, *, alt: str) -> Markup:
@@ -134,7 +140,9 @@ class Blocks:
         return f'<figcaption markdown="span">{lead} {text.strip()}</figcaption>'
 
     def slot(self, fragment: Fragment) -> Markup:
-        self.fragments.append(fragment)
+        # A macro's text may have been passed to a figure or a grid.
+        plain, html = unmarked(fragment.plain), unmarked(fragment.html)
+        self.fragments.append(Fragment(html, plain, tuple(map(unmarked, fragment.pictures))))
         return Markup(f"\n<!--fragment:{len(self.fragments) - 1}-->\n")
 
     def _load(self, scripts: Mapping[str, bytes]) -> Markup:

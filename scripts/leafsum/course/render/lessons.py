@@ -8,6 +8,7 @@ from pathlib import Path
 from leafsum.course.render.notebooks import notebook
 from leafsum.course.render.page import Page
 from leafsum.course.render.prose import render_page, with_cells
+from leafsum.course.train.needs import install_command
 from leafsum.course.train.run import Run
 from leafsum.text.locale import Locale
 
@@ -18,9 +19,12 @@ def render_lesson(
     """`exports` gives the file names in each data/NAME/ that the lesson uses."""
     path = f"lessons/{folder.name}.md"
     page = render_page(folder / f"{locale.language}.md", path, locale, run.values, run.cells)
-    beside = {f"{folder.name}.ipynb": notebook(page, run.cells).encode()}
+    beside = {f"{folder.name}.ipynb": notebook(page, locale, run).encode()}
     beside |= {file.name: file.read_bytes() for file in run.inputs}
-    downloads = locale.html("page/downloads.md", beside=list(beside), exports=exports)
+    install = install_command(run.cells.values())
+    downloads = locale.html(
+        "page/downloads.md", beside=list(beside), install=install, exports=exports
+    )
     page = with_cells(page, run.cells)
     return replace(
         page,
@@ -37,6 +41,6 @@ def render_notebook(folder: Path, locale: Locale, run: Run) -> Page:
     """A page that stays a notebook, for mkdocs-jupyter to render."""
     path = f"{folder.name}.ipynb"
     page = render_page(folder / f"{locale.language}.md", path, locale, run.values, run.cells)
-    text = notebook(page, run.cells)
+    text = notebook(page, locale, run)
     files = {path: text.encode()} | {file.name: file.read_bytes() for file in run.inputs}
     return replace(page, text=text, files=files)

@@ -3,13 +3,16 @@
 import base64
 import json
 import re
-from collections.abc import Mapping
 from typing import Any
 
 from leafsum.course.render.blocks import CELL
 from leafsum.course.render.page import SLOT, Page
+from leafsum.course.render.printed import without_elements
 from leafsum.course.train.cells import Cell
+from leafsum.course.train.needs import install_command
+from leafsum.course.train.run import Run
 from leafsum.figures.assets import chart_styles
+from leafsum.text.locale import Locale
 
 _SITE_ONLY = (
     (r'(?s)<div class="web-only".*?</div>', ""),
@@ -22,14 +25,16 @@ _SITE_ONLY = (
 )
 
 
-def notebook(page: Page, cells: Mapping[str, Cell]) -> str:
+def notebook(page: Page, locale: Locale, run: Run) -> str:
     parts = CELL.split(page.text)
     made = []
     for index, part in enumerate(parts):
+        if index == 1:
+            made.append({"id": "text-install", **_markdown(_preparation(locale, run))})
         if index % 2:
-            made.append({"id": part, **_code(cells[part], (index + 1) // 2)})
+            made.append({"id": part, **_code(run.cells[part], (index + 1) // 2)})
         elif part.strip():
-            made.append({"id": f"text-{index // 2}", **_prose(part, page)})
+            made.append({"id": f"text-{index // 2}", **_markdown(_prose(part, page))})
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -49,24 +54,40 @@ def _code(cell: Cell, count: int) -> dict[str, Any]:
     }
 
 
-def _prose(text: str, page: Page) -> dict[str, Any]:
-    attachments = {}
+def _markdown(source: str) -> dict[str, Any]:
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+def _preparation(locale: Locale, run: Run) -> str:
+    """Not a code cell, so that running the notebook installs nothing unasked."""
+    lines = [
+        locale.t("page.notebook_install"),
+        f"```sh\n{install_command(run.cells.values())}\n```",
+    ]
+    lines += [locale.t("page.notebook_beside", name=f"`{file.name}`") for file in run.inputs]
+    return "\n\n".join(lines)
+
+
+def _prose(text: str, page: Page) -> str:
+    # JupyterLab shows no SVG attachment, so each picture is a data address, kept out of the way.
+    addresses = []
 
     def fill(slot: re.Match[str]) -> str:
         fragment = page.fragments[int(slot[1])]
-        shown = [fragment.plain]
+        alt = re.sub(r"[\[\]]", r"\\\g<0>", fragment.plain)
+        images = []
         for index, picture in enumerate(fragment.pictures):
-            name = f"figure-{slot[1]}-{index}.svg"
+            name = f"figure-{slot[1]}-{index}"
             encoded = base64.b64encode(_standalone(picture).encode()).decode()
-            attachments[name] = {"image/svg+xml": encoded}
-            shown.append(f"![{name}](attachment:{name})")
-        return "\n\n".join(shown).strip()
+            addresses.append(f"[{name}]: data:image/svg+xml;base64,{encoded}")
+            images.append(f"![{'' if index else alt}][{name}]")
+        return "\n\n".join(images) or fragment.plain.strip()
 
+    text = without_elements(text)
     for pattern, replacement in _SITE_ONLY:
         text = re.sub(pattern, replacement, text)
     source = SLOT.sub(fill, text).strip()
-    attached = {"attachments": attachments} if attachments else {}
-    return {"cell_type": "markdown", "metadata": {}, "source": source, **attached}
+    return "\n\n".join([source, *addresses])
 
 
 def _standalone(picture: str) -> str:

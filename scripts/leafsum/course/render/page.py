@@ -17,7 +17,7 @@ class Fragment:
 
     html: str
     plain: str = ""  # what a notebook shows in its place, as Markdown
-    pictures: tuple[str, ...] = ()  # and the SVG charts that a notebook attaches
+    pictures: tuple[str, ...] = ()  # or the SVG charts that it shows, which `plain` describes
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,10 @@ class Page:
     files: Mapping[str, bytes]  # what it needs beside it, by path within the language's folder
     anchors: tuple[str, ...]  # of headings, figures, tables, formulas and exercises, in order
     numbers: Mapping[str, int]  # each computed number that it prints or draws -> its first line
+
+    def built(self, folder: Path) -> Path:
+        """The finished page, in its language's folder."""
+        return (folder / self.path).with_suffix(".html")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from markupsafe import Markup
 from leafsum.course.render.blocks import CELL, REFERENCE, Blocks
 from leafsum.course.render.exercises import Exercises
 from leafsum.course.render.page import Page
+from leafsum.course.render.printed import as_elements, marked, unmarked
 from leafsum.course.train.cells import Cell
 from leafsum.errors import BuildError, blame
 from leafsum.resources import shown
@@ -39,9 +40,9 @@ def _print(context: Context, value: object) -> object:
         return value
     if isinstance(value, Numeral | Integral):
         context["_blocks"].note(str(value))
-        return value
+        return marked(str(value))
     if isinstance(value, str):
-        return as_text(value)
+        return marked(value) if value.isdecimal() else as_text(value)
     hint = "num, signed, percent, exact or sci" if isinstance(value, Real) else "join or string"
     raise BuildError(f"Say how to print this {type(value).__name__}, with the filter {hint}.")
 
@@ -96,7 +97,7 @@ def render_page(
     if CELL.findall(text) != list(blocks.cells):
         order = ", ".join(blocks.cells)
         raise BuildError(f"{shown(source)}: show each cell once, in the order it ran: {order}.")
-    prose = _FENCE.sub("", text)
+    prose = _FENCE.sub("", unmarked(text))
     anchors = tuple(first or second for first, second in _ANCHOR.findall(prose))
     if twice := [anchor for anchor in anchors if anchors.count(anchor) > 1]:
         raise BuildError(f"{locate(source, twice[0])}: the anchor {twice[0]!r} is used twice.")
@@ -105,6 +106,7 @@ def render_page(
         raise BuildError(f"{shown(source)}: start the page with a heading.")
     fragments, numbers = tuple(blocks.fragments), blocks.numbers
     plain_title = title[2].replace("`", "")
+    text = as_elements(text)
     return Page(path, source, plain_title, text, fragments, blocks.files, anchors, numbers)
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import shutil
 import sys
 import tempfile
@@ -12,7 +13,10 @@ from types import ModuleType
 from typing import Any
 
 from leafsum.course.train.cells import Cell, read_cells
-from leafsum.errors import blame
+from leafsum.errors import BuildError, blame
+from leafsum.resources import shown
+
+_LONG_AGO = 10**9  # seconds after 1970
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +27,7 @@ class Run:
 
 
 def run_lesson(folder: Path, shared: tuple[Path, ...] = ()) -> Run:
-    """The code runs in an empty folder, with those `shared` files that it names."""
+    """The code runs in a folder that it may only read, with those `shared` files that it names."""
     source, facts = folder / "lesson.py", folder / "facts.py"
     with blame(source):
         code = source.read_text("utf-8")
@@ -33,9 +37,15 @@ def run_lesson(folder: Path, shared: tuple[Path, ...] = ()) -> Run:
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for file in inputs:
             shutil.copyfile(file, file.name)
+        untouched = _backdate(Path(scratch))
         for cell in read_cells(source):
             with contextlib.redirect_stdout(io.StringIO()) as printed:
                 _execute(source, "\n" * (cell.line - 1) + cell.code, vars(lesson))
+            if _dates(Path(scratch)) != untouched:
+                raise BuildError(
+                    f"{shown(source)}:{cell.line}: this cell writes in the reader's folder, where "
+                    "it could replace their files. Write inside a tempfile.TemporaryDirectory()."
+                )
             cells[cell.name] = replace(cell, output=printed.getvalue())
         if facts.is_file():
             sys.modules["lesson"] = lesson
@@ -44,6 +54,17 @@ def run_lesson(folder: Path, shared: tuple[Path, ...] = ()) -> Run:
             finally:
                 del sys.modules["lesson"]
     return Run(cells, {**vars(lesson), **named}, inputs)
+
+
+def _backdate(folder: Path) -> dict[Path, int]:
+    """Any write now changes a date, even if the file is removed again at once."""
+    for path in _dates(folder):
+        os.utime(path, (_LONG_AGO, _LONG_AGO))
+    return _dates(folder)
+
+
+def _dates(folder: Path) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in (folder, *folder.iterdir())}
 
 
 def _execute(source: Path, code: str, namespace: dict[str, Any]) -> None:
