@@ -8,6 +8,7 @@ import xgboost as xgb
 
 import leafsum
 from leafsum.analysis.selection import ALL_OPENABLE
+from leafsum.course.render.printed import without_elements
 from leafsum.export.run import ExportOptions, export
 from leafsum.export.study import study
 from leafsum.figures.marks import cloud, shortened
@@ -26,7 +27,7 @@ def rendered(model, table, folder, **options):
     done = export(model, table, folder, ExportOptions(**options))
     english, _ = render_report(model, table, done, list(load_locales().values()))
     return {
-        page.path: page.text + "".join(fragment.html for fragment in page.fragments)
+        page.path: without_elements(page.text) + "".join(part.html for part in page.fragments)
         for page in english.pages
     }
 

@@ -87,7 +87,7 @@ class Blocks:
             "page/drawing.html", drawing=drawing, alt=alt, data=[list(drawing.header), *rows]
         )
         pictures = tuple(re.findall(r'(?s)<svg class="chart\b.*?</svg>', drawing.html))
-        slot = self.slot(Fragment(html, str(escape(alt)), pictures))
+        slot = self.slot(Fragment(html, str(escape(alt)), pictures, drawing.live))
         anchor = self.number("figure", f"fig-{name}")
         return wrap(f'figure class="figure" id="{anchor}"', slot, self._caption(anchor, caller()))
 
@@ -142,7 +142,8 @@ class Blocks:
     def slot(self, fragment: Fragment) -> Markup:
         # A macro's text may have been passed to a figure or a grid.
         plain, html = unmarked(fragment.plain), unmarked(fragment.html)
-        self.fragments.append(Fragment(html, plain, tuple(map(unmarked, fragment.pictures))))
+        pictures = tuple(map(unmarked, fragment.pictures))
+        self.fragments.append(Fragment(html, plain, pictures, fragment.live))
         return Markup(f"\n<!--fragment:{len(self.fragments) - 1}-->\n")
 
     def _load(self, scripts: Mapping[str, bytes]) -> Markup:

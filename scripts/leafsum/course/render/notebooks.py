@@ -34,7 +34,7 @@ def notebook(page: Page, locale: Locale, run: Run) -> str:
         if index % 2:
             made.append({"id": part, **_code(run.cells[part], (index + 1) // 2)})
         elif part.strip():
-            made.append({"id": f"text-{index // 2}", **_markdown(_prose(part, page))})
+            made.append({"id": f"text-{index // 2}", **_markdown(_prose(part, page, locale))})
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -68,7 +68,7 @@ def _preparation(locale: Locale, run: Run) -> str:
     return "\n\n".join(lines)
 
 
-def _prose(text: str, page: Page) -> str:
+def _prose(text: str, page: Page, locale: Locale) -> str:
     # JupyterLab shows no SVG attachment, so each picture is a data address, kept out of the way.
     addresses = []
 
@@ -81,7 +81,8 @@ def _prose(text: str, page: Page) -> str:
             encoded = base64.b64encode(_standalone(picture).encode()).decode()
             addresses.append(f"[{name}]: data:image/svg+xml;base64,{encoded}")
             images.append(f"![{'' if index else alt}][{name}]")
-        return "\n\n".join(images) or fragment.plain.strip()
+        still = [locale.t("page.notebook_still")] if fragment.live else []
+        return "\n\n".join([*(images or [fragment.plain.strip()]), *still])
 
     text = without_elements(text)
     for pattern, replacement in _SITE_ONLY:

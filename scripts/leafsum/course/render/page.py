@@ -18,6 +18,7 @@ class Fragment:
     html: str
     plain: str = ""  # what a notebook shows in its place, as Markdown
     pictures: tuple[str, ...] = ()  # or the SVG charts that it shows, which `plain` describes
+    live: bool = False  # so its caption may ask for what a picture cannot do
 
 
 @dataclass(frozen=True, eq=False)
