@@ -107,6 +107,7 @@ def test_a_line_of_bare_separators_is_no_row(read, forest_of):
         ("a,b\n1,1e39\n", r"1e\+39 is beyond"),
         ("a,b\n1,10²\n", "not a number"),
         ('a,b\n1,"1,234"\n', "'1,234' is ambiguous"),
+        ("a\tb\n1,5\t2.174\n2,5\t3.174\n", "'2.174' is ambiguous"),
         ("a;b\n1;1.234\n", "'1.234' is ambiguous"),
         ("a;b\n1,5;2,5\n3,5;4.5\n", "'4.5' is not written like"),
         ("a  b\n1 22\n", "lined up with spaces"),

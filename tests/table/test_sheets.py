@@ -100,6 +100,7 @@ def workbook(cells, edit=lambda xml: xml):
         ({"C5": ("=2*2", 77)}, (rb"<v>77</v>", b""), "C5 .* never computed"),
         ({"XFD1048576": "x"}, None, "XFD1048576 of the sheet 'R&D' lies far outside"),
         ({"ZZ70000": 1}, (rb"<dimension[^>]*>", b""), "ZZ70000 .* far outside"),
+        ({"B3": "1,5", "B4": "2,25", "C3": "2.174"}, None, "C3 holds the text '2.174'"),
         ({"H50": 1}, None, "'1' but no feature in the sheet's row 50"),
     ],
 )
@@ -112,5 +113,7 @@ def test_cells_that_are_not_data(read, forest_of, cells, edit, message):
 def test_formulas_that_do_no_harm(read, forest_of):
     cells = {"B3": ("=1-1", 0), "B4": ("=2*2", 4), "C3": ("=NA()", "#N/A"), "D3": ("=X", "#REF!")}
     assert read(workbook(cells), forest_of("a", "b")).values == [[0, None], [4, 5]]
+    texts = workbook({"B3": "1.125", "B4": 2.375})
+    assert read(texts, forest_of("a", "b")).values == [[1.125, 2], [2.375, 5]]
     unused = workbook({"D3": "=1+2", "B1": "=TODAY()"})
     assert read(unused, forest_of("a", "b")).values == [[1, 2], [4, 5]]

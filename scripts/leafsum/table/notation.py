@@ -24,6 +24,8 @@ def find_notation(chunks: Iterable[Sequence[pa.Array]], delimiter: str) -> Notat
             return other
         if proof:
             return usual
+        if disproof > 1:  # no slip of the finger, so 1.234 may be either
+            return Notation(decimal="")
         if disproof:
             break
     return Notation(decimal="") if delimiter == ";" else Notation()

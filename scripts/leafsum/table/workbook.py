@@ -1,5 +1,6 @@
 """Excel workbooks. A sheet holds at most about a million rows, so it is read whole."""
 
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,10 +23,13 @@ from leafsum.errors import InputError
 from leafsum.model.forest import Forest
 from leafsum.table.arrow import text_column
 from leafsum.table.layout import OPENING_ROWS, Record, find_layout, name_counts
+from leafsum.table.notation import find_notation
 from leafsum.table.options import TableOptions
 from leafsum.table.source import Chunk, Column, Source
 from leafsum.table.spelling import is_missing, listed
 from leafsum.table.xlsx import Cell, address, survey
+
+_GROUPED = re.compile(r"\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*")
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ def open_workbook(path: Path, forest: Forest, options: TableOptions) -> Source:
     def place(row: int) -> str:
         return f"the sheet's row {sheet.corner[0] + 1 + filled[row]} (row {row}, counted from 0)"
 
-    faults = _faults(sheet, layout.start)
+    faults = _doubts(sheet, layout.start) | _faults(sheet, layout.start)
     return Source(layout.width, layout.header, read, place, sheet=True, faults=faults)
 
 
@@ -95,6 +99,25 @@ def _faults(sheet: _Sheet, start: int) -> dict[int, str]:
                 "Open the workbook in Excel or WPS, and save it again."
             )
     return faults
+
+
+def _doubts(sheet: _Sheet, start: int) -> dict[int, str]:
+    """Where text has decimal commas, the text 1.234 may be a thousand and more."""
+    texts = [cell for row in sheet.rows[start:] for cell in row if type(cell) is str and cell]
+    if not any(map(_GROUPED.fullmatch, texts)):
+        return {}
+    if find_notation([[text_column(texts)]], "\t").decimal == ".":
+        return {}
+    top, left = sheet.corner
+    doubts: dict[int, str] = {}
+    for row, cells in enumerate(sheet.rows[start:], top + start):
+        for position, cell in enumerate(cells):
+            if type(cell) is str and position not in doubts and _GROUPED.fullmatch(cell):
+                doubts[position] = (
+                    f"The cell {address((row, left + position))} holds the text {cell!r}, whose "
+                    "point may start the decimals or group thousands. Store such cells as numbers."
+                )
+    return doubts
 
 
 def _sheets(path: Path) -> dict[str, _Sheet]:
