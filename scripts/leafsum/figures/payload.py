@@ -84,6 +84,7 @@ def model_payload(forest: Forest) -> Payload:
         derived=forest.derived,
         number=np.where(split, forest.threshold, forest.value),
         defaultLeft=forest.default_left,
+        apartLeft=forest.apart_left,
         categorySets={int(node): codes.tolist() for node, codes in forest.category_sets.items()},
         cover=forest.cover,
         gain=forest.gain,

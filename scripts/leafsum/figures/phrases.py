@@ -103,9 +103,27 @@ class Phrases:
         """What follows the feature's name. It holds on the left, or for categories on the right."""
         forest = self.forest
         if node not in forest.category_sets:
-            return f"{'<' if holds else '≥'} {exact(forest.threshold[node])}"
+            return self._comparison(node, holds)
         listed = (self.value(forest.feature[node], code) for code in forest.category_sets[node])
         return f"{'∈' if holds else '∉'} {{{', '.join(listed)}}}"
+
+    def _comparison(self, node: int, left: bool) -> str:
+        forest = self.forest
+        feature, threshold = forest.features[forest.feature[node]], forest.threshold[node]
+        apart = np.float32(math.nan if feature.apart is None else feature.apart)
+        goes_left = forest.apart_left is not None and bool(forest.apart_left[node])
+        strays = feature.apart is not None and goes_left != (apart < threshold)
+        if math.isinf(threshold):
+            others = [] if forest.default_left[node] else [self.locale.t("phrases.missing")]
+            others += [exact(apart)] if strays else []
+            if len(others) > 1:
+                return f"{'∉' if left else '∈'} {{{', '.join(others)}}}"
+            return f"{'≠' if left else '='} {others[0]}"
+        test = f"{'<' if left else '≥'} {exact(threshold)}"
+        if not (feature.apart_held and strays):
+            return test
+        key = "phrases.or_equal" if goes_left == left else "phrases.but_not"
+        return self.locale.t(key, test=test, value=exact(apart))
 
     def holds(self, node: int, child: int) -> bool:
         return bool(child == self.forest.left[node]) != (node in self.forest.category_sets)

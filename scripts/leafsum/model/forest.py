@@ -17,6 +17,10 @@ class Feature:
     name: str  # f0, f1, … if the model has no names
     categorical: bool = False
     categories: tuple[str, ...] | None = None  # names in code order; None if only codes are known
+    # A number that has its own way at each split, whatever the threshold. A pipeline makes one when
+    # it turns that number into 0, which a sparse matrix leaves out, or takes it for missing.
+    apart: float | None = None
+    apart_held: bool = False  # by some row. If not, it routes what-ifs but is not worth a mention
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +60,7 @@ class Forest:
     levels_ascend: bool = True  # whether its quantiles, if any, were asked for in that order
     # (nodes,) the column that XGBoost itself tests, if a pipeline derives it from `feature`
     derived: Ints | None = None
+    apart_left: NDArray[np.bool_] | None = None  # (nodes,) where the feature's `apart` goes
 
     @property
     def player(self) -> Ints:
@@ -130,4 +135,5 @@ class Forest:
         """The distinct thresholds of a numeric feature, ascending."""
         if self.features[feature].categorical:
             return np.empty(0, np.float32)
-        return np.unique(self.threshold[self.feature == feature])
+        # Behind a pipeline, a split that asks only whether a value is missing has an infinite one.
+        return np.unique(self.threshold[(self.feature == feature) & np.isfinite(self.threshold)])

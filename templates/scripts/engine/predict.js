@@ -11,6 +11,7 @@
     const feature = model.feature[node];
     const value = single(values[feature]);
     if (Number.isNaN(value)) return model.defaultLeft[node] === 1;
+    if (value === model.features[feature].apart) return model.apartLeft[node] === 1;
     if (!model.features[feature].categorical) return value < model.number[node];
     return value < 0 || !model.categorySets.get(node).has(Math.trunc(value));
   };

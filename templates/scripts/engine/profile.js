@@ -16,8 +16,10 @@
       const thresholds = splits.map((nodes) => {
         const cuts = [];
         for (const node of nodes.sort((a, b) => model.number[a] - model.number[b])) {
-          if (cuts.at(-1) !== model.number[node]) cuts.push(model.number[node]);
-          rank[node] = cuts.length;
+          // A split that asks only whether a value is missing sends every interval left.
+          const finite = model.number[node] < Infinity;
+          if (finite && cuts.at(-1) !== model.number[node]) cuts.push(model.number[node]);
+          rank[node] = cuts.length + (finite ? 0 : 1);
         }
         return cuts;
       });

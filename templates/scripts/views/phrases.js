@@ -19,10 +19,25 @@
     }
 
     test(node, holds = true) {
-      const { categorySets, feature, number } = this.model;
-      if (!categorySets.has(node)) return `${holds ? "<" : "≥"} ${Leafsum.exact(number[node])}`;
+      const { categorySets, feature } = this.model;
+      if (!categorySets.has(node)) return this.#comparison(node, holds);
       const listed = Array.from(categorySets.get(node), (code) => this.value(feature[node], code));
       return `${holds ? "∈" : "∉"} {${listed.join(", ")}}`;
+    }
+
+    #comparison(node, left) {
+      const { features, feature, number, defaultLeft, apartLeft } = this.model;
+      const { apart, apart_held: held } = features[feature[node]];
+      const strays = Number.isFinite(apart) && Boolean(apartLeft[node]) !== apart < number[node];
+      if (number[node] === Infinity) {
+        const others = [...(defaultLeft[node] ? [] : [NaN]), ...(strays ? [apart] : [])];
+        const listed = others.map((value) => this.value(feature[node], value)).join(", ");
+        return others.length > 1 ? `${left ? "∉" : "∈"} {${listed}}` : `${left ? "≠" : "="} ${listed}`;
+      }
+      const test = `${left ? "<" : "≥"} ${Leafsum.exact(number[node])}`;
+      if (!held || !strays) return test;
+      const key = Boolean(apartLeft[node]) === left ? "phrases.or_equal" : "phrases.but_not";
+      return Leafsum.t(key, { test, value: Leafsum.exact(apart) });
     }
 
     holds(node, child) {
