@@ -36,6 +36,7 @@ class Project:
         for file in ("mkdocs.yml", "pyproject.toml", "Makefile"):
             shutil.copy(ROOT / file, root)
         self.write("docs/benchmarks.json", "{}")
+        shutil.copy(ROOT / "docs" / "search.toml", root / "docs")
         self.write("docs/contents.toml", 'home = ["index"]\nwalkthrough = [\n"lessons/tiny"\n]\n')
         self.write(f"{LESSON}/lesson.py", "# %% add\ntotal = 1.5 + 1\nprint(total)\n")
         self.write(f"{LESSON}/facts.py", "from lesson import total\n\nassert total > 2\n")
@@ -192,6 +193,7 @@ MISTAKES = [
     (CONTENTS, '"lessons/tiny"', '"lessons/tiny", "index"', "@: 'index' is listed twice"),
     (CONTENTS, "walkthrough", "stroll", "@: this section has no title"),
     (CONTENTS, '["index"]', "[]", "@: list its pages"),
+    ("docs/search.toml", "ignored =", "ignored", "@: this is not valid TOML"),
     ("docs/benchmarks.json", "{}", "{,}", "@: JSONDecodeError"),
     (LABELS, "solution =", "#", "translate 'solution', from templates/labels/en/page.toml:"),
     (LABELS, "solution =", "solution", "@: this is not valid TOML"),

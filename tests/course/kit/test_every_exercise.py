@@ -79,4 +79,5 @@ def test_a_sheet_carries_a_formula_from_another_lesson_and_the_code_that_is_name
     borrowed = f"Fromlesson{LESSONS.index('lessons/predictions') + 1}:sigmoid"
     assert borrowed in sheets["lessons/contributions"]
     assert borrowed not in sheets["lessons/predictions"]
+    assert "missing=2" in sheets["lessons/missing-and-categories"]  # the dump, by a link
     assert "parallel=xgb.train(" in sheets["lessons/objectives"]

@@ -6,10 +6,10 @@ A page opened from a file may load a script, but may not fetch JSON or start a w
 import html
 import json
 import re
-import tomllib
 from pathlib import Path
 
 from leafsum.resources import DOCS, TEMPLATES
+from leafsum.text.authored import read_toml
 
 _CODE = re.compile(r"(?s)<pre>.*?</pre>")
 _BLOCK_TAG = re.compile(r"</?(?:p|li|ul|ol|pre)>")
@@ -39,7 +39,7 @@ def finish_index(site: Path) -> None:
     listed.unlink()
     data = {
         "sections": [each for each in sections if each["anchor"] != "downloads"],
-        "words": tomllib.loads((DOCS / "search.toml").read_text("utf-8")),
+        "words": read_toml(DOCS / "search.toml"),
     }
     program = [(TEMPLATES / "scripts/search" / name).read_text("utf-8") for name in _PROGRAM]
     packed = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
