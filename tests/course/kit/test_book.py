@@ -78,8 +78,9 @@ def test_the_answers_are_at_the_back_where_the_lesson_says(book, kit, language, 
     number = book.page_of(f"{prefix}--answers")
     pointer = {"en": f"areonpage{number}.", "zh": f"答案见第{number}页"}[language]
     assert pointer in book.pages[book.page_of(f"{prefix}--exercises") - 1]
-    for answer in texts(kit, language, name, ".solution > :not(summary):not(:has(a))"):
-        assert answer in "".join(book.pages[number - 1 :])
+    back = re.sub(r"\(p\.\d+\)|（\d+页）", "", "".join(book.pages[number - 1 :]))
+    for answer in texts(kit, language, name, ".solution > :not(summary)"):
+        assert answer in back
         assert answer not in "".join(book.pages[: number - 1])
 
 
