@@ -3,7 +3,7 @@
 from axe_playwright_python.base import AXE_SCRIPT
 
 # Contrast is most of axe's time, and a whole site has few ways to colour text. So one element
-# stands for all with the same ink, size and backgrounds, and a look that passed is not tried again.
+# stands for all with the same ink and backgrounds, and a look that passed is not tried again.
 _RUN = """async ({ passed, skipFrame }) => {
   const backdrops = new Map([[null, ""]]);
   const backdrop = (element) => {
@@ -22,25 +22,25 @@ _RUN = """async ({ passed, skipFrame }) => {
     const letters = texts.currentNode.data.match(/[\\p{L}\\p{N}]/gu)?.length;
     if (!letters || !element.checkVisibility({ visibilityProperty: true })) continue;
     const { color, fontSize, fontWeight } = getComputedStyle(element);
-    const look = [element.localName, color, fontSize, fontWeight, backdrop(element)].join();
+    const isLarge = parseFloat(fontSize) >= (fontWeight >= 700 ? 18.67 : 24); // may be paler
+    const look = [element instanceof SVGElement, color, isLarge, backdrop(element)].join();
     if (passed.includes(look) || samples.get(look)?.letters >= letters) continue;
     samples.set(look, { look, element, letters });
   }
 
-  const rules = axe._audit.rules
+  for (const { element } of samples.values()) element.dataset.sample = "";
+  axe.configure({ rules: [{ id: "color-contrast", selector: "[data-sample]" }] });
+
+  const runOnly = axe._audit.rules
     .filter((rule) => rule.enabled && !rule.tags.includes("experimental"))
-    .filter((rule) => ["serious", "critical"].includes(rule.impact) && rule.id !== "color-contrast")
+    .filter((rule) => ["serious", "critical"].includes(rule.impact))
     .map((rule) => rule.id);
   const exclude = skipFrame ? [".md-header", ".md-sidebar--primary"] : [];
-  const options = { runOnly: rules, resultTypes: ["violations"], selectors: false };
-  const { violations } = await axe.run({ exclude }, options);
-  if (samples.size) {
-    const include = [...samples.values()].map((sample) => sample.element);
-    const only = { runOnly: ["color-contrast"], elementRef: true, selectors: false };
-    const contrast = await axe.run({ include }, only);
-    const good = new Set(contrast.passes[0]?.nodes.map((node) => node.element));
-    for (const { look, element } of samples.values()) if (good.has(element)) passed.push(look);
-    violations.push(...contrast.violations);
+  const options = { runOnly, elementRef: true, selectors: false };
+  const { violations, passes } = await axe.run({ exclude }, options);
+  const legible = passes.find((rule) => rule.id === "color-contrast")?.nodes ?? [];
+  for (const { look, element } of samples.values()) {
+    if (legible.some((node) => node.element === element)) passed.push(look);
   }
   return { passed, found: violations.map(({ id, nodes }) => [id, nodes[0].html.slice(0, 200)]) };
 }"""
