@@ -14,7 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from leafsum.figures.drawing import WIDTH
+# A phone shrinks a chart to about 360 px, where its smallest label must still be 10 px or more.
+_WIDTH = 410
 
 # Stand-ins, which become the CSS variables of styles/chart/palette.css.
 _NAMES = ("ink", "muted", "grid", "paper", "blue", "orange", "green", "purple")
@@ -57,7 +58,7 @@ def sheet(height: float) -> Iterator[Figure]:
     """A figure in our style, whatever the user's own matplotlibrc says. Call `svg` inside."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from")
-        figure = Figure(figsize=(WIDTH / 72, height / 72), dpi=72, layout="constrained")
+        figure = Figure(figsize=(_WIDTH / 72, height / 72), dpi=72, layout="constrained")
         FigureCanvasSVG(figure)
         yield figure
 
@@ -68,7 +69,7 @@ def add_legend(figure: Figure, axes: Axes) -> None:
     if len(names) > 1:
         # Han characters are about twice as wide as Latin ones, and thrice as long in UTF-8.
         widest = max(len(name) + len(name.encode()) for name in names) / 2
-        columns = max(1, min(len(names), int(62 // (widest + 6))))
+        columns = max(1, min(len(names), int(54 // (widest + 6))))
         figure.legend(handles, names, loc="outside upper center", ncols=columns)
 
 
@@ -81,7 +82,7 @@ def svg(figure: Figure) -> Markup:
     body = re.sub(r"<[^>]+>", lambda tag: _restyle(tag[0], prefix), body)
     body = re.sub(r">\s+<", "><", body)
     height = figure.get_figheight() * 72
-    return Markup(f'<svg class="chart" viewBox="0 0 {WIDTH} {height:g}">{body}')
+    return Markup(f'<svg class="chart static" viewBox="0 0 {_WIDTH} {height:g}">{body}')
 
 
 def _restyle(tag: str, prefix: str) -> str:
