@@ -1,15 +1,16 @@
 // Fits each table to a narrow screen. A table of words becomes a list. A table of numbers keeps
 // its columns, which readers compare, and says when it must be scrolled.
 {
-  const NARROWEST = 7; // ems, for a cell of three lines or more
+  // The fewest ems for a cell of three lines or more.
+  const NARROWEST = { label: 7, sentence: 10 };
 
-  const isSqueezed = (cell) => {
+  const isSqueezed = (cell, ems) => {
     const style = getComputedStyle(cell);
     const words = new Range();
     words.selectNodeContents(cell);
     const lines = words.getBoundingClientRect().height / parseFloat(style.lineHeight);
     const room = cell.clientWidth - 2 * parseFloat(style.paddingLeft);
-    return lines > 2.5 && room < NARROWEST * parseFloat(style.fontSize);
+    return lines > 2.5 && room < ems * parseFloat(style.fontSize);
   };
 
   const fit = (frame, cue) => {
@@ -21,11 +22,8 @@
       frame.classList.remove("stacked");
       for (const cell of cells) cell.classList.remove("roomy");
       if (2 * names.filter((name) => name.style.textAlign === "right").length >= names.length) {
-        // Room for one cell may be taken from another.
-        for (let cell; (cell = cells.find((each) => !each.matches(".roomy") && isSqueezed(each))); ) {
-          cell.classList.add("roomy");
-        }
-      } else if (overflows() || cells.some(isSqueezed)) {
+        for (const cell of cells) cell.classList.toggle("roomy", isSqueezed(cell, NARROWEST.label));
+      } else if (overflows() || cells.some((cell) => isSqueezed(cell, NARROWEST.sentence))) {
         frame.classList.add("stacked");
         if (names.length > 2) for (const cell of cells) cell.dataset.label = names[cell.cellIndex].textContent;
       }

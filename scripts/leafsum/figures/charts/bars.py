@@ -35,7 +35,7 @@ def draw(
         axes.tick_params(axis="y", length=0, labelcolor=COLOUR["ink"], labelsize=13)
         axes.spines["left"].set_visible(False)
         axes.locator_params(axis="x", nbins=5)
-        axes.margins(x=0.2)
+        axes.margins(x=0.28)
         axes.set(xlabel=x_label, ylim=(len(names) - 0.4, -0.6))
         add_legend(figure, axes)
         return Drawing(
