@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from accessibility import Audit
 from leafsum.resources import LANGUAGES
 from pages import PAGES
+from phone import phone_faults
 from searching import addresses
 from watching import watched_page
 
@@ -138,6 +139,7 @@ def test_a_page_fits_a_phone_and_is_accessible(reader, served, name):
     assert page.evaluate(CLIPPED_LABELS) == []
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert phone_faults(page) == []
     assert reader.faults == []
 
 
