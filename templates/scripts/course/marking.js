@@ -70,8 +70,8 @@
       };
       const { verdict, slip } = typed === null ? { verdict: "unchosen" } : Leafsum.mark(typed, question);
       const state = verdict === "right" ? verdict : MISTAKES.has(verdict) ? "wrong" : "unread";
-      const hint = hints[slip] ? [" ", hints[slip].content.cloneNode(true)] : [];
-      this.#show(state, Leafsum.t(`marking.${verdict}`), ...hint);
+      const hint = hints[slip]?.content.cloneNode(true) ?? "";
+      this.#show(state, Leafsum.t(`marking.${verdict}`), hint);
     }
 
     #show(state, ...words) {
