@@ -14,9 +14,11 @@ FAULTS = """() => {
     words.selectNodeContents(cell);
     const { fontSize, lineHeight } = getComputedStyle(cell);
     const tall = words.getBoundingClientRect().height > 2.5 * parseFloat(lineHeight);
-    if (tall && cell.clientWidth < 7 * parseFloat(fontSize)) faults.push(`${name(cell)} is squeezed`);
+    const narrow = cell.clientWidth < 7 * parseFloat(fontSize);
+    if (tall && narrow) faults.push(`${name(cell)} is squeezed`);
   }
-  for (const label of all("svg:is(.static, .idea) text").filter((each) => each.getClientRects().length)) {
+  for (const label of all("svg:is(.static, .idea) text")) {
+    if (!label.getClientRects().length) continue;
     const { a, b } = label.getScreenCTM();
     const size = parseFloat(getComputedStyle(label).fontSize) * Math.hypot(a, b);
     if (size < 10) faults.push(`${name(label)} has a label of ${size.toFixed(1)} px`);
