@@ -10,6 +10,7 @@ _FLAT = ("reg:squarederror", "reg:linear", "reg:squaredlog1perror")
 _LOGISTIC = ("binary:logistic", "binary:logitraw", "reg:logistic")
 _SOFTMAX = ("multi:softmax", "multi:softprob")
 _LOG_MEAN = ("count:poisson", "reg:gamma", "reg:tweedie")
+_BY_TARGET = ("reg:gamma", "reg:tweedie", "survival:cox", "binary:hinge")
 
 
 def hessians_are_known(model: Model) -> bool:
@@ -19,8 +20,9 @@ def hessians_are_known(model: Model) -> bool:
 
 def needs_final_margin(model: Model) -> bool:
     """Whether a row's hessian or weight depends on its target, for which the prediction stands."""
-    by_target = model.forest.objective in ("reg:gamma", "reg:tweedie", "survival:cox")
-    return by_target or positive_weight(model) != 1
+    objective = model.forest.objective
+    since_35 = objective in (*_SOFTMAX, "count:poisson") and _steps_by_target(model)
+    return objective in _BY_TARGET or since_35 or positive_weight(model) != 1
 
 
 def positive_weight(model: Model) -> float:
@@ -30,31 +32,67 @@ def positive_weight(model: Model) -> float:
     return weight if weight > 0 else 1.0
 
 
-def expected_hessians(model: Model, margin: Floats, final: Floats | None) -> Floats:
-    """(rows, outputs), for the round that starts from `margin`. `final` is the last margin."""
+def expected_hessians(model: Model, margin: Floats, final: Floats | None) -> tuple[Floats, Floats]:
+    """Each row's expected hessian and its expected square, for a round that starts at `margin`.
+
+    All are (rows, outputs). `final` is the margin after the last round, if `needs_final_margin`.
+    """
     objective = model.forest.objective
-    if objective in _LOGISTIC + _SOFTMAX:
-        share = apply_link("sigmoid" if objective in _LOGISTIC else "softmax", margin)
-        hessians = share * (1 - share) * (2 if objective in _SOFTMAX else 1)
-        if final is not None and (weight := positive_weight(model)) != 1:
-            # The weight has multiplied the odds that the model predicts.
-            positive = apply_link("sigmoid", final - np.float32(np.log(weight)))
-            hessians *= 1 + (weight - 1) * positive
-        return hessians
-    if objective == "count:poisson":
-        return _exp(margin)
-    if final is not None and objective == "reg:gamma":
-        return _exp(final - margin)
-    if final is not None and objective == "survival:cox":
-        return _exp(margin - final)
-    if final is not None and objective == "reg:tweedie":
-        power = _parameter(model, "tweedie_variance_power", 1.5)
-        return (power - 1) * _exp(final + (1 - power) * margin) + (2 - power) * _exp(
-            (2 - power) * margin
-        )
-    if objective == "reg:squaredlogerror":
-        return np.reciprocal(np.square(1 + np.maximum(margin, 0)))
+    if final is None or objective not in (*_LOGISTIC, *_SOFTMAX, "binary:hinge"):
+        hessians = _hessians(model, margin, margin if final is None else final)
+        return hessians, np.square(hessians)
+
+    if objective in _SOFTMAX:
+        share, chance = apply_link("softmax", margin), apply_link("softmax", final)
+        if_positive, if_negative = 1 - share, share
+    elif objective in _LOGISTIC:
+        # The weight has multiplied the odds that the model predicts.
+        weight = np.float32(positive_weight(model))
+        chance = apply_link("sigmoid", final - np.log(weight))
+        if_negative = _hessians(model, margin, final)
+        if_positive = weight * if_negative
+    else:
+        # Under the hinge loss, only rows inside the margin count.
+        chance = np.clip((final + 1) / 2, 0.05, 0.95)
+        if_positive, if_negative = (margin < 1).astype(np.float32), (margin > -1).astype(np.float32)
+    return (
+        chance * if_positive + (1 - chance) * if_negative,
+        chance * np.square(if_positive) + (1 - chance) * np.square(if_negative),
+    )
+
+
+def _hessians(model: Model, margin: Floats, final: Floats) -> Floats:
+    """With the final prediction in the place of the target."""
+    match model.forest.objective:
+        case objective if objective in _LOGISTIC:
+            share = apply_link("sigmoid", margin)
+            return share * (1 - share)
+        case objective if objective in _SOFTMAX:
+            share = apply_link("softmax", margin)
+            return 2 * share * (1 - share)
+        case "count:poisson" if _steps_by_target(model):
+            return (2 * _exp(margin) + _exp(final)) / 3
+        case "count:poisson":
+            return _exp(margin + 0.7)
+        case "reg:gamma" if _steps_by_target(model):
+            return (1 + 2 * _exp(final - margin)) / 3
+        case "reg:gamma":
+            return _exp(final - margin)
+        case "reg:tweedie":
+            power = _parameter(model, "tweedie_variance_power", 1.5)
+            of_target = (power - 1) * _exp(final + (1 - power) * margin)
+            return of_target + (2 - power) * _exp((2 - power) * margin)
+        case "survival:cox":
+            # Rows at low risk wait longest, and so gather the most hazard.
+            return 2 * apply_link("sigmoid", margin - final)
+        case "reg:squaredlogerror":
+            return np.reciprocal(np.square(1 + np.maximum(margin, 0)))
     return np.ones_like(margin)
+
+
+def _steps_by_target(model: Model) -> bool:
+    """Since XGBoost 3.5, the softmax, Poisson and gamma hessians are mixed with the target."""
+    return model.learner.version >= (3, 5)
 
 
 def expected_targets(model: Model, margin: Floats) -> Floats | None:
@@ -69,13 +107,21 @@ def expected_targets(model: Model, margin: Floats) -> Floats | None:
     return margin if objective in ("reg:squarederror", "reg:linear") else None
 
 
+def class_shares(model: Model, margin: Floats) -> Floats | None:
+    """(rows, classes) a classifier's probabilities, if it gives any."""
+    shares = expected_targets(model, margin)
+    if shares is None or shares.shape[1] > 1:
+        return shares
+    return np.hstack([1 - shares, shares])
+
+
 def _exp(values: Floats) -> Floats:
     # Squares of these are summed, and must stay finite.
     return np.exp(np.clip(values, -30, 30))
 
 
 def _parameter(model: Model, name: str, default: float) -> float:
-    try:
-        return float(model.objective_parameters[name])
-    except KeyError, ValueError:
-        return default
+    for group in model.learner.objective.values():
+        if isinstance(group, dict) and name in group:
+            return float(group[name])
+    return default

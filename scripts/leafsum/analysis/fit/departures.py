@@ -5,33 +5,40 @@ from numpy.typing import NDArray
 
 from leafsum.analysis.fit.facts import Departure
 from leafsum.analysis.fit.misfit import Comparison, Score
-from leafsum.analysis.fit.targets import class_shares
 from leafsum.model.forest import Floats
-from leafsum.model.hessians import hessians_are_known, positive_weight
+from leafsum.model.hessians import class_shares, hessians_are_known, positive_weight
 
-_EVIDENCE = 10.0
-# Sample weights are not saved, and move the covers a little. Unknown hessians move them more.
-_SIZE, _SIZE_IF_UNKNOWN = 0.03, 0.15
+_EVIDENCE = 10.0  # in units of noise
+# Sample weights are not saved, and move the covers a little.
+_SIZE = 0.03
+_MISFIT = 0.003  # below this, a feature decides too few rows' paths to be worth naming
 
 
 def find_departures(comparison: Comparison) -> tuple[Departure, ...]:
     score = comparison.as_it_stands
-    least = _SIZE if hessians_are_known(comparison.model) else _SIZE_IF_UNKNOWN
-    departs = _departing(score, least)
-    if departs.any() and (weights := _class_weights(comparison)) is not None:
-        departs &= _departing(comparison.score(comparison.values, weights), least)
-    features = np.flatnonzero(departs)
+    features = np.flatnonzero(departing(comparison, comparison.values, score))
     return tuple(
         Departure(at, comparison.forest.features[at].name, float(score.misfit[at]))
         for at in features[np.argsort(-score.misfit[features], kind="stable")].tolist()
     )
 
 
-def _departing(score: Score, least: float) -> NDArray[np.bool_]:
-    return (score.evidence > _EVIDENCE) & (score.size > least)
+def departing(
+    comparison: Comparison, values: Floats, score: Score, size_if_unknown: float = 0.2
+) -> NDArray[np.bool_]:
+    """(features,) for one reading and its score. Unknown hessians leave larger gaps."""
+    size = _SIZE if hessians_are_known(comparison.model) else size_if_unknown
+
+    def beyond(score: Score) -> NDArray[np.bool_]:
+        return (score.evidence > _EVIDENCE) & (score.size > size) & (score.misfit > _MISFIT)
+
+    departs = beyond(score)
+    if departs.any() and (weights := _class_weights(comparison, values)) is not None:
+        departs &= beyond(comparison.score(values, weights))
+    return departs
 
 
-def _class_weights(comparison: Comparison) -> Floats | None:
+def _class_weights(comparison: Comparison, values: Floats) -> Floats | None:
     """Each row's expected weight, had training weighted the classes up to the intercept's shares.
 
     Class weights are not saved either, and would make every held-out table depart.
@@ -39,7 +46,7 @@ def _class_weights(comparison: Comparison) -> Floats | None:
     model, forest = comparison.model, comparison.forest
     if not forest.task.classes(forest.outputs) or positive_weight(model) != 1:
         return None
-    predicted = class_shares(model, comparison.margin)
+    predicted = class_shares(model, comparison.margin_of(values))
     trained = class_shares(model, forest.intercept[None])
     if predicted is None or trained is None:
         return None

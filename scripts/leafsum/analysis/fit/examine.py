@@ -1,12 +1,13 @@
 """Does the table, as it was read, fit the model? If not, does another reading of it?"""
 
+from leafsum.analysis.fit.classes import other_classes
 from leafsum.analysis.fit.departures import find_departures
 from leafsum.analysis.fit.facts import Fit, Misreading
 from leafsum.analysis.fit.markers import marker_for_missing, zeros_left_out
 from leafsum.analysis.fit.misfit import Comparison
 from leafsum.analysis.fit.order import other_order
 from leafsum.analysis.fit.spellings import codes_from_one, thousands_separators
-from leafsum.analysis.fit.targets import missing_base_margin, other_classes
+from leafsum.analysis.fit.targets import missing_base_margin
 from leafsum.model.model import Model
 from leafsum.table.batch import Batch, Table
 
@@ -26,17 +27,19 @@ def examine(model: Model, table: Table, sample: Batch, *, private: bool = False)
     least_rows = 10 if private else 0
     misreading = (
         _misread_features(comparison, table, least_rows)
-        or other_classes(comparison, table.classes, bool(departures), least_rows)
+        or other_classes(comparison, table.classes, least_rows)
         or missing_base_margin(comparison)
     )
     return Fit(len(sample.rows), departures, misreading)
 
 
 def _misread_features(comparison: Comparison, table: Table, least_rows: int) -> Misreading | None:
+    if comparison.sample.encoded is not None:
+        return None  # a pipeline reads its own table
     return (
         marker_for_missing(comparison, max(least_rows, 3))
         or zeros_left_out(comparison)
         or codes_from_one(comparison, least_rows)
-        or thousands_separators(comparison)
         or (other_order(comparison) if table.matched_by == "position" else None)
+        or thousands_separators(comparison)
     )

@@ -1,75 +1,95 @@
 """Readings that differ in what is missing: a number that marks it, or zeros that were left out."""
 
-import re
 from collections import Counter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.fit.facts import Misreading
-from leafsum.analysis.fit.misfit import Comparison, Trial
-from leafsum.analysis.fit.targets import DECISIVE, target_evidence
+from leafsum.analysis.fit.misfit import Comparison
+from leafsum.analysis.fit.targets import DECISIVE
+from leafsum.analysis.fit.trial import Trial
 from leafsum.model.forest import Floats, Forest
 
 type Mask = NDArray[np.bool_]
 
-_CUSTOMARY = re.compile(r"-1|-9|-?99+(\.9+)?")
+_CUSTOMARY = np.array([-1, -9, -99, -999, -9999, -99999, 99, 999, 9999, 99999], np.float32)
 
 
 def marker_for_missing(comparison: Comparison, least_rows: int) -> Misreading | None:
     """The model has met missing values in a feature, and the table has a number in their place."""
-    forest, values = comparison.forest, comparison.values
-    met = met_missing(forest) | _tested_only_for_presence(comparison)
-    suspects = met & ~np.isnan(values).any(axis=0)
+    met = _met_missing(comparison.forest) | _tested_only_for_presence(comparison)
+    suspects = met & ~np.isnan(comparison.values).any(axis=0)
     if not suspects.any():
         return None
-    for marker, stands_out in _markers(values[:, suspects], least_rows):
-        held = values == marker
-        holders = held.any(axis=0) & _tested(forest)
-        text = _spelled(marker)
-        readings = [(holders, held)]
-        if (holders & ~suspects).any():
-            readings.append((holders & suspects, held & suspects))
-        best = None
-        for involved, cells in readings:
-            read = np.where(cells, np.float32("nan"), values)
-            features = np.flatnonzero(involved)
-            trial = comparison.trial(read, features)
-            # One option for all columns is the likelier, and the easier remedy.
-            margin_of_error = 2 * np.linalg.norm(comparison.as_it_stands.noise[holders])
-            if best is None or trial.misfit < best[0].misfit - margin_of_error:
-                best = trial, read, features, cells is held
-        assert best is not None
-        trial, read, features, everywhere = best
-        if _convinces(comparison, trial, read, stands_out):
-            names = tuple(forest.features[at].name for at in features)
-            if everywhere:
-                return Misreading("marker", names, (text,), f"--missing={text}")
-            return Misreading("marker_in_columns", names, (text,))
+    for marker, stands_out in _markers(comparison.values[:, suspects], least_rows):
+        if misreading := _try_marker(comparison, marker, stands_out, suspects):
+            return misreading
     return None
+
+
+def _try_marker(
+    comparison: Comparison, marker: np.float32, stands_out: bool, suspects: Mask
+) -> Misreading | None:
+    forest, values = comparison.forest, comparison.values
+    held = values == marker
+    holders = held.any(axis=0) & _tested(forest)
+    numbers = holders & _known_as_a_number(comparison, marker)
+    chosen = holders & suspects & ~numbers
+    if held[:, chosen].all():  # none, or a segment in which they are constant
+        return None
+    # A table of complete rows lacks missing values too, but has no marker in most suspects.
+    explains = bool(chosen.sum() > 0.6 * suspects.sum())
+
+    def trial_of(cells: Mask, features: Mask) -> Trial:
+        read = np.where(cells, np.float32("nan"), values)
+        return Trial(comparison, read, np.flatnonzero(features))
+
+    text = _spelled(marker)
+    in_columns = trial_of(held & chosen, chosen)
+    if not numbers.any():
+        everywhere = trial_of(held, holders) if (holders != chosen).any() else in_columns
+        # One option for all columns is the likelier cause, and the easier remedy.
+        if everywhere.misfit < in_columns.misfit + 2 * everywhere.noise:
+            if not _convinces(everywhere, stands_out, explains):
+                return None
+            return Misreading("marker", _names(forest, chosen), (text,), f"--missing={text}")
+    # Where few splits test them, zeros may stand in for the missing values by chance.
+    varied = stands_out or len(np.unique(forest.threshold[chosen[forest.feature]])) > 6
+    if varied and _convinces(in_columns, stands_out, explains) and in_columns.settles:
+        return Misreading("marker_in_columns", _names(forest, chosen), (text,))
+    return None
+
+
+def _convinces(trial: Trial, stands_out: bool, explains: bool) -> bool:
+    if trial.gain <= 0 or trial.by_targets < -3:
+        return False
+    if not explains:
+        return trial.gain > (5 if stands_out else 20) and trial.left < 0.1 and trial.settles
+    if stands_out and trial.settles:
+        return True
+    return (trial.gain > 5 and trial.left < 0.2) or trial.by_targets > DECISIVE
 
 
 def zeros_left_out(comparison: Comparison) -> Misreading | None:
     """The reverse: a sparse matrix, for a model that was trained on a dense one."""
     forest, values = comparison.forest, comparison.values
     missing = np.isnan(values)
-    features = np.flatnonzero(missing.any(axis=0) & _tested(forest))
-    if len(features) < 2 or (values[:, features] == 0).any() or met_missing(forest).any():
+    involved = missing.any(axis=0) & _tested(forest)
+    if involved.sum() < 2 or (values == 0).any() or _met_missing(forest).any():
         return None
-    trial = comparison.trial(np.where(missing, np.float32(0), values), features)
-    if trial.gain > 20 and trial.left < 0.02:
-        return Misreading("zeros", tuple(forest.features[at].name for at in features))
+    trial = Trial(comparison, np.where(missing, np.float32(0), values), np.flatnonzero(involved))
+    if trial.gain > 10 and trial.left < (0.2 if trial.settles else 0.1) and trial.by_targets > -2:
+        return Misreading("zeros", _names(forest, involved))
     return None
 
 
-def met_missing(forest: Forest) -> Mask:
+def _met_missing(forest: Forest) -> Mask:
     """(features,) whether the default directions show that training had missing values.
 
     Without any, every numeric split has the same one: right, or left under tree_method="exact".
     """
-    count = len(forest.features)
-    numeric = forest.left >= 0
-    numeric[list(forest.category_sets)] = False
+    count, numeric = len(forest.features), _numeric_splits(forest)
     splits = np.bincount(forest.feature[numeric], minlength=count)
     left = np.bincount(forest.feature[forest.default_left & numeric], minlength=count)
     exact = splits[left == splits].sum() > splits[left == 0].sum()
@@ -95,38 +115,52 @@ def _tested_only_for_presence(comparison: Comparison) -> Mask:
     return found
 
 
+def _known_as_a_number(comparison: Comparison, marker: np.float32) -> Mask:
+    """Whether many training rows took a branch that, in this table, only the marker can take."""
+    forest, values = comparison.forest, comparison.values
+    others = np.where(values == marker, np.float32("nan"), values)
+    lowest, highest = np.fmin.reduce(others), np.fmax.reduce(others)
+    at = np.flatnonzero(_numeric_splits(forest))
+    feature, threshold = forest.feature[at], forest.threshold[at]
+    left = marker < threshold
+    alone = np.where(left, threshold <= lowest[feature], threshold > highest[feature])
+    cover = forest.cover[np.where(left, forest.left[at], forest.right[at])]
+    root = forest.offsets[np.searchsorted(forest.offsets, at, side="right") - 1]
+    many = cover > forest.cover[root] * (0.02 + 4 / len(values))
+    found = alone & many & (left != forest.default_left[at])
+    return np.bincount(feature[found], minlength=len(forest.features)) > 0
+
+
 def _markers(columns: Floats, least_rows: int) -> list[tuple[np.float32, bool]]:
-    """Zero, and the commonest extremes that look like markers, with whether they stand apart."""
-    found: Counter[np.float32] = Counter()
-    apart = set()
+    """The likeliest markers, and whether each stands apart from the other values."""
+    found = Counter(columns[np.isin(columns, _CUSTOMARY)])
+    apart: Counter[np.float32] = Counter()
     for sign in (1, -1):
         signed = sign * columns
         end = signed.min(axis=0)
         held = signed == end
         for column in np.flatnonzero((held.sum(axis=0) > 1) & ~held.all(axis=0) & (end != 0)):
             marker, rest = sign * end[column], signed[~held[:, column], column]
-            far = rest.min() - end[column] > np.ptp(rest) > 0
-            if far or _CUSTOMARY.fullmatch(_spelled(marker)):
-                found[marker] += int(held[:, column].sum())
-            if far or (marker < 0 and sign > 0 and rest.min() >= 0 and np.ptp(rest) > 0):
-                apart.add(marker)
-    markers = [*(marker for marker, _ in found.most_common(2)), np.float32(0)]
+            far = rest.min() - end[column] > np.ptp(rest) and (np.ptp(rest) > 0 or marker in found)
+            if far or (marker in found and sign > 0 and marker < 0 <= rest.min()):
+                apart[marker] += int(held[:, column].sum())
+    likeliest = [marker for marker, _ in (*apart.most_common(2), *found.most_common(1))]
+    least_rows = max(least_rows, len(columns) // 100)
     return [
         (marker, marker in apart)
-        for marker in markers
+        for marker in dict.fromkeys([*likeliest, np.float32(0)])
         if (columns == marker).any(axis=1).sum() >= least_rows
     ]
 
 
-def _convinces(comparison: Comparison, trial: Trial, read: Floats, stands_out: bool) -> bool:
-    if trial.gain <= 0:
-        return False
-    evidence = target_evidence(comparison, read)
-    if evidence < -2:
-        return False
-    if stands_out:
-        return trial.gain > 0.5 or evidence > 2
-    return (trial.gain > 5 and trial.left < 0.2) or evidence > DECISIVE
+def _numeric_splits(forest: Forest) -> Mask:
+    numeric = forest.left >= 0
+    numeric[list(forest.category_sets)] = False
+    return numeric
+
+
+def _names(forest: Forest, features: Mask) -> tuple[str, ...]:
+    return tuple(forest.features[at].name for at in np.flatnonzero(features))
 
 
 def _tested(forest: Forest) -> Mask:

@@ -5,6 +5,8 @@ import json
 from leafsum.analysis.fit.facts import Misreading
 from leafsum.table.spelling import listed, quoted
 
+_MOVES = 12  # more would bury the remedy
+
 
 def refusal(misreading: Misreading) -> str:
     return (
@@ -20,7 +22,7 @@ def _cause_and_remedy(misreading: Misreading) -> str:
             sparse = ", as it is in a sparse matrix" if values[0] == "0" else ""
             return (
                 f"The model seems to have been trained with {values[0]} as a missing value"
-                f"{sparse}. Read that way, {features} fit it far better. "
+                f"{sparse}. Read that way, the values of {features} fit it far better. "
                 f"Use {option} (missing={values[0]} in Python)."
             )
         case "marker_in_columns":
@@ -80,7 +82,9 @@ def _moves(misreading: Misreading) -> str:
     places, columns = misreading.features, misreading.values
     if len(places) == 2:
         return f"swap {quoted(places[0])} and {quoted(places[1])}"
-    pairs = zip(columns, places, strict=True)
-    return "put " + ", ".join(
-        f"{quoted(column)} where {quoted(place)} is" for column, place in pairs
-    )
+    moves = [
+        f"{quoted(column)} where {quoted(place)} is"
+        for column, place in zip(columns, places, strict=True)
+    ]
+    more = f", and move {len(moves) - _MOVES} more" if len(moves) > _MOVES else ""
+    return f"put {', '.join(moves[:_MOVES])}{more}"

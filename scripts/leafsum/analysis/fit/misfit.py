@@ -1,6 +1,5 @@
 """How far the shares of a table that go left at each split are from the covers' shares."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,9 +13,9 @@ from leafsum.model.model import Model
 from leafsum.table.batch import Batch
 
 type Doubles = NDArray[np.float64]
-type Indices = Sequence[int] | NDArray[np.intp]
 
 TREES = 32
+_MORE_TREES = 96  # for other readings, which are seldom tried
 
 
 def feature_misfit(model: Model, values: Floats, base_margin: Floats | None = None) -> Doubles:
@@ -52,15 +51,6 @@ class Score:
         return self.misfit / np.maximum(self.reach, 1e-12)
 
 
-@dataclass(frozen=True)
-class Trial:
-    """Another reading against the table as it stands, at the splits of the features it changes."""
-
-    gain: float  # the misfit that it removes, in units of noise
-    left: float  # the share of the misfit that remains, beyond noise
-    misfit: float  # over all features
-
-
 class Comparison:
     """A sample of a table, and the trees that each reading of it is held against."""
 
@@ -72,30 +62,35 @@ class Comparison:
     @cached_property
     def margin(self) -> Floats:
         """(rows, outputs) from all the trees, for the table as it stands."""
-        return self.margin_of(self.values)
+        return self.model.referee.margin(self.sample.seen, self.sample.base_margin)
+
+    @cached_property
+    def deeper(self) -> Comparison:
+        """Over more trees, which test more of the features."""
+        if self.trees.count == self.forest.trees:
+            return self
+        return Comparison(self.model, self.sample, _MORE_TREES)
 
     @cached_property
     def as_it_stands(self) -> Score:
         return self.score(self.values)
 
     def margin_of(self, values: Floats) -> Floats:
+        if values is self.values:
+            return self.margin
         return self.model.referee.margin(values, self.sample.base_margin)
-
-    def trial(self, values: Floats, features: Indices) -> Trial:
-        before, after = self.as_it_stands, self.score(values)
-        was, remains = before.misfit[features].sum(), after.misfit[features].sum()
-        # Different features' splits err independently.
-        noise = max(np.linalg.norm(np.maximum(before.noise, after.noise)[features]), 1e-12)
-        left = max(remains - 2 * noise, 0) / max(was, 1e-12)
-        return Trial(float((was - remains) / noise), float(left), float(after.misfit.sum()))
 
     def score(self, values: Floats, row_weights: Floats | None = None) -> Score:
         forest, trees = self.forest, self.trees
-        leaves = trees.leaves(values)
-        hessians = self._hessians(values, leaves)
+        if self.sample.encoded is None:
+            leaves = trees.leaves(values)
+        else:
+            reached = self.model.referee.leaves(self.sample.encoded)[:, : trees.count]
+            leaves = np.ascontiguousarray((reached + trees.roots).T)
+        hessians, squared = self._hessians(values, leaves)
         if row_weights is not None:
-            hessians *= row_weights
-        total, squares = trees.totals(leaves, hessians), trees.totals(leaves, np.square(hessians))
+            hessians, squared = hessians * row_weights, squared * np.square(row_weights)
+        total, squares = trees.totals(leaves, hessians), trees.totals(leaves, squared)
 
         at = trees.splits[(squares[trees.splits] > 0) & (forest.cover[trees.splits] > 0)]
         tree = np.searchsorted(trees.roots, at, side="right") - 1
@@ -117,17 +112,18 @@ class Comparison:
         )
 
     def _hessians(self, values: Floats, leaves: NDArray[np.intp]) -> Floats:
-        """(trees, rows)"""
+        """(2, trees, rows) each row's expected hessian, and its expected square."""
         forest, given = self.forest, self.sample.base_margin
-        final = None
-        if needs_final_margin(self.model):
-            final = self.margin if values is self.values else self.margin_of(values)
+        final = self.margin_of(values) if needs_final_margin(self.model) else None
         margin = np.tile(forest.intercept, (len(values), 1)) if given is None else given.copy()
-        hessians = np.empty(leaves.shape, np.float32)
+        hessians = np.empty((2, *leaves.shape), np.float32)
         for tree, reached in enumerate(leaves):
             if tree == 0 or forest.tree_round[tree] != forest.tree_round[tree - 1]:
-                of_round = expected_hessians(self.model, margin, final)
+                of_round = np.array(expected_hessians(self.model, margin, final))
+                if forest.vector_leaves:
+                    summed = of_round[0].sum(axis=1, keepdims=True)
+                    of_round = np.array([summed, np.square(summed)])
             output = forest.tree_output[tree]
-            hessians[tree] = of_round[:, output]
+            hessians[:, tree] = of_round[:, :, 0 if forest.vector_leaves else output]
             margin[:, output] += forest.value.take(reached) * forest.tree_weight[tree]
         return hessians

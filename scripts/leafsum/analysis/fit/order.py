@@ -1,55 +1,119 @@
 """Another order of the columns, where they were matched to the features by position."""
 
+from itertools import combinations
+from operator import itemgetter
+
 import numpy as np
 from numpy.typing import NDArray
 lazy from scipy.optimize import linear_sum_assignment
 
 from leafsum.analysis.fit.facts import Misreading
 from leafsum.analysis.fit.misfit import Comparison, Doubles, gap
-from leafsum.analysis.fit.targets import target_evidence
-from leafsum.model.forest import Forest
+from leafsum.analysis.fit.trial import Trial
+from leafsum.model.forest import Floats, Forest
+
+type Indices = NDArray[np.intp]
+type Mask = NDArray[np.bool_]
 
 _COLUMNS = 200  # in a wider table, only those that fit worst may move
 _SPLITS = 40  # for each feature, those with the most cover
+_ROWS = 100  # with fewer, too many orders settle by chance
 _STAY = 0.03  # what a move must gain, so that columns that look alike stay where they are
 
 
 def other_order(comparison: Comparison) -> Misreading | None:
     """Guess the order from each column's own spread, and then hold the guess to the covers."""
     forest, score = comparison.forest, comparison.as_it_stands
-    if not ((score.evidence > 6) & (score.size > 0.05)).any():
+    departs = (score.evidence > 6) & (score.size > 0.03)
+    if not departs.any():
         return None
     movable = np.sort(np.argsort(-score.misfit, kind="stable")[:_COLUMNS])
     movable = movable[[forest.features[at].categories is None for at in movable]]
-    costs = _costs(comparison, movable)
-    best = linear_sum_assignment(costs - _STAY * np.eye(len(costs)))[1]
-    gains = costs.diagonal() - costs[np.arange(len(best)), best]
+    if len(movable) < 2:
+        return None
+    splits = _largest_splits(forest, movable)
+    alien = _of_another_type(comparison, movable, splits)
+    costs = _costs(comparison, movable, splits) + 0.5 * alien
 
-    # A segment moves one feature, and a twin that matters little can then stand in for it.
-    # A true exchange spoils the fit of both.
-    cycles = [cycle for cycle in _cycles(best) if np.sort(gains[cycle])[-2] > 0.1]
-    if not cycles:
+    found = []
+    for order in _likely_orders(costs, alien, departs[movable]):
+        moved = np.flatnonzero(order != np.arange(len(order)))
+        features, columns = movable[moved], movable[order[moved]]
+        read = comparison.values.copy()
+        read[:, features] = comparison.values[:, columns]
+        trial = Trial(comparison, read, features)
+        # Columns that look alike stay in the wrong places, so a true guess may not settle.
+        proven = (alien[moved, moved] & ~alien[moved, order[moved]]).sum() >= 2
+        fits = trial.gain > 10 and trial.left < 0.15 and trial.by_targets > -2
+        if fits and (proven or (len(read) >= _ROWS and trial.left < 0.06 and trial.settles)):
+            found.append((trial.misfit, features, columns))
+    if not found:
         return None
-    moved = np.sort(np.concatenate(cycles))
-    features, columns = movable[moved], movable[best[moved]]
-    read = comparison.values.copy()
-    read[:, features] = comparison.values[:, columns]
-    trial = comparison.trial(read, features)
-    if trial.gain < 15 or trial.left > 0.1 or target_evidence(comparison, read) < -1:
-        return None
+    _, features, columns = min(found, key=itemgetter(0))
     names = forest.names
     return Misreading(
         "columns", tuple(names[at] for at in features), tuple(names[at] for at in columns)
     )
 
 
-def _costs(comparison: Comparison, movable: NDArray[np.intp]) -> Doubles:
+def _likely_orders(costs: Doubles, alien: Mask, departs: Mask) -> list[Indices]:
+    """Each gives every feature a column.
+
+    A segment moves one feature, and a twin that matters little can then stand in for it. A true
+    exchange spoils the fit of two, so that is what these look for.
+    """
+    places = np.arange(len(costs))
+    gains = costs.diagonal()[:, None] - costs
+    orders = []
+    if (gains > 0.1).any():
+        best = linear_sum_assignment(costs - _STAY * np.eye(len(costs)))[1]
+        sure = places.copy()
+        for cycle in _cycles(best):
+            if alien[cycle, cycle].any() or np.sort(gains[cycle, best[cycle]])[-2] > 0.1:
+                sure[cycle] = best[cycle]
+        orders += [sure, best] if (sure != places).any() else []
+    # Where features depend on each other the costs are rough, so few departures are simply tried.
+    for pair in combinations(np.flatnonzero(departs) if departs.sum() <= 4 else (), 2):
+        if gains[pair] + gains[pair[::-1]] > -0.1:
+            orders.append(places.copy())
+            orders[-1][list(pair)] = pair[::-1]
+    return list(np.unique(orders, axis=0)) if orders else []
+
+
+def _of_another_type(comparison: Comparison, movable: Indices, splits: Indices) -> Mask:
+    """[f, c] whether column c cannot be feature f, whichever rows were chosen.
+
+    A threshold is a value from training, or the midpoint of two. So thresholds tell whole numbers
+    from fractions, and either from a flag of 0 or 1.
+    """
+    forest = comparison.forest
+    whole, fractions, above_one = np.zeros((3, len(movable)), bool)
+    for place, feature in enumerate(movable.tolist()):
+        cuts = np.unique(forest.threshold[splits[forest.feature[splits] == feature]])
+        between = np.abs(2.0 * cuts - np.round(2.0 * cuts)) > 1e-3
+        whole[place] = len(cuts) >= 4 and not between.any()
+        fractions[place] = between.sum() >= 3
+        above_one[place] = len(cuts) >= 4 and cuts[0] > 1
+
+    columns = np.sort(comparison.values[:, movable], axis=0)
+    rises = np.diff(columns, axis=0) > 0
+    has_fractions = (rises & (columns[1:] % 1 > 0)).sum(axis=0) >= 10
+    is_whole = ~(columns % 1 > 0).any(axis=0) & (rises.sum(axis=0) >= 2)
+    is_flag = np.isin(columns, (0, 1)).all(axis=0) & rises.any(axis=0)
+    return (
+        np.outer(whole, has_fractions)
+        | np.outer(fractions, is_whole)
+        | np.outer(above_one, is_flag)
+    )
+
+
+def _costs(comparison: Comparison, movable: Indices, at: Indices) -> Doubles:
     """[f, c] the mean gap at feature f's splits if it is given column c.
 
     This takes the features as independent, so that no row is routed and every tree can be used.
     """
     forest = comparison.forest
-    at, low, high = _bounded_splits(forest, movable)
+    low, high = _ranges(forest, at)
     row = np.searchsorted(movable, forest.feature[at])
     tree = np.searchsorted(forest.offsets, at, side="right") - 1
     weight = forest.cover[at] / forest.cover[forest.offsets[tree]].astype(np.float64)
@@ -68,17 +132,18 @@ def _costs(comparison: Comparison, movable: NDArray[np.intp]) -> Doubles:
     return costs
 
 
-def _bounded_splits(
-    forest: Forest, features: NDArray[np.intp]
-) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.float32]]:
-    """Each feature's largest numeric splits, with the range that earlier splits have left it."""
-    chosen = np.isin(forest.feature, features) & (forest.cover > 0)
+def _largest_splits(forest: Forest, features: Indices) -> Indices:
+    """The positions of each feature's numeric splits with the most cover."""
+    chosen = np.isin(forest.feature, features) & (forest.cover > 0) & (forest.depth < 8)
     chosen[list(forest.category_sets)] = False
     at = np.flatnonzero(chosen)
     at = at[np.lexsort((-forest.cover[at], forest.feature[at]))]
     feature = forest.feature[at]
-    at = at[np.arange(len(at)) - np.searchsorted(feature, feature) < _SPLITS]
+    return at[np.arange(len(at)) - np.searchsorted(feature, feature) < _SPLITS]
 
+
+def _ranges(forest: Forest, at: Indices) -> tuple[Floats, Floats]:
+    """The range that the splits above each split have left to its feature."""
     low, high = np.full(len(at), -np.inf, np.float32), np.full(len(at), np.inf, np.float32)
     node = at
     while (above := forest.parent[node] >= 0).any():
@@ -88,10 +153,10 @@ def _bounded_splits(
         high = np.where(same & went_left, np.minimum(high, forest.threshold[parent]), high)
         low = np.where(same & ~went_left, np.maximum(low, forest.threshold[parent]), low)
         node = parent
-    return at, low, high
+    return low, high
 
 
-def _cycles(permutation: NDArray[np.intp]) -> list[list[int]]:
+def _cycles(permutation: Indices) -> list[list[int]]:
     cycles, seen = [], set()
     for start in np.flatnonzero(permutation != np.arange(len(permutation))).tolist():
         cycle, at = [], start

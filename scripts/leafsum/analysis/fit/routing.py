@@ -23,7 +23,7 @@ class FirstTrees:
         self.features = np.unique(forest.feature[self.splits])
 
         # A leaf leads to itself: nothing is at or above a threshold of NaN.
-        self._left = np.where(left >= 0, left, np.arange(end))
+        self._left, self._right = np.where(left >= 0, left, np.arange(end)), forest.right
         self._threshold = np.where(left >= 0, forest.threshold[:end], np.float32("nan"))
         column = np.searchsorted(self.features, forest.feature[:end])
         self._column = column + len(self.features) * ~forest.default_left[:end]
@@ -34,7 +34,7 @@ class FirstTrees:
         self._going_right = np.concatenate([*keys, [end * _CODES]])
 
     def leaves(self, values: Floats) -> NDArray[np.intp]:
-        """(trees, rows) positions in the forest."""
+        """(trees, rows) positions in the forest. A pipeline's forest cannot be routed so."""
         tested = values[:, self.features]
         # Each split reads the copy in which a missing value goes its default way.
         missing = np.isnan(tested)
@@ -55,5 +55,5 @@ class FirstTrees:
         """(nodes,) the sum of the weights of the rows that reach each node."""
         totals = np.bincount(leaves.ravel(), weights.ravel(), self.nodes).astype(np.float64)
         for splits in reversed(self.levels):
-            totals[splits] = totals[self._left[splits]] + totals[self._left[splits] + 1]
+            totals[splits] = totals[self._left[splits]] + totals[self._right[splits]]
         return totals

@@ -1,10 +1,13 @@
 """Readings in which a cell means another number: levels from one, and thousands separators."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from leafsum.analysis.fit.facts import Misreading
 from leafsum.analysis.fit.misfit import Comparison
-from leafsum.analysis.fit.targets import DECISIVE, target_evidence
+from leafsum.analysis.fit.targets import DECISIVE
+from leafsum.analysis.fit.trial import Trial
 
 
 def codes_from_one(comparison: Comparison, least_rows: int) -> Misreading | None:
@@ -17,20 +20,24 @@ def codes_from_one(comparison: Comparison, least_rows: int) -> Misreading | None
     ]
     if not coded:
         return None
-    highest: dict[int, int] = {}
+    listed: defaultdict[int, set[int]] = defaultdict(set)
     for position, codes in forest.category_sets.items():
-        at = int(forest.feature[position])
-        highest[at] = max(highest.get(at, 0), int(codes[-1]))
-    features = [at for at in coded if at in highest and (values[:, at] == 1).any()]
+        listed[int(forest.feature[position])].update(codes.tolist())
+    features = [at for at in coded if at in listed and (values[:, at] == 1).any()]
     if not features:
         return None
+    highest = {at: max(listed[at]) for at in features}
     read = values.copy()
     read[:, features] -= 1
-    trial, evidence = comparison.trial(read, features), target_evidence(comparison, read)
+    trial = Trial(comparison, read, features)
     # Without the unknown code, a segment that lacks the first category may look the same.
-    unknown = any((values[:, at] == highest[at] + 1).any() for at in features)
-    by_covers = unknown and trial.gain > 3 and trial.left < 0.2 and evidence > -2
-    if not (by_covers or (trial.gain > -1 and evidence > DECISIVE)):
+    unknown = [at for at in features if (values[:, at] == highest[at] + 1).any()]
+    # Trees that list four codes, and leave none out, would have listed the next one too.
+    all_listed = any(len(listed[at]) == highest[at] + 1 >= 4 for at in unknown)
+    left = 0.15 if trial.by_targets > 1 else 0.03
+    by_covers = unknown and trial.gain > (-1 if all_listed else 2) and trial.left < left
+    by_targets = trial.gain > -1 and trial.by_targets > DECISIVE
+    if not ((by_covers and trial.by_targets > -1.5 and trial.settles) or by_targets):
         return None
 
     levels = []
@@ -45,7 +52,8 @@ def codes_from_one(comparison: Comparison, least_rows: int) -> Misreading | None
 def thousands_separators(comparison: Comparison) -> Misreading | None:
     """A column stays below 1,000, with three decimals, where the model has thresholds above it."""
     forest, values = comparison.forest, comparison.values
-    read, features = values, []
+    read = values
+    features: list[int] = []
     for at in np.unique(forest.feature[np.abs(forest.threshold) >= 1000]).tolist():
         column = values[:, at]
         size = np.abs(column.astype(np.float64))
@@ -61,7 +69,7 @@ def thousands_separators(comparison: Comparison) -> Misreading | None:
         features.append(at)
     if not features:
         return None
-    trial = comparison.trial(read, features)
+    trial = Trial(comparison, read, features)
     if trial.gain > 3 and trial.left < 0.5:
         return Misreading("thousands", tuple(forest.features[at].name for at in features))
     return None

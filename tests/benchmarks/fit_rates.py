@@ -1,0 +1,48 @@
+"""Measures how often the check of a table against its model stops rightly and wrongly.
+
+    python tests/benchmarks/fit_rates.py
+
+It writes docs/fit.json, which the manual prints. The thresholds were tuned on seeds below 1,000,
+so these are others.
+"""
+
+import json
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import xgboost
+
+from leafsum.resources import DOCS
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+import misreadings
+
+SEEDS = range(10_000, 10_400)
+
+
+def measure(seeds):
+    clean, misread = defaultdict(Counter), defaultdict(Counter)
+    for seed in seeds:
+        world = misreadings.world(seed)
+        for name, table in misreadings.clean_tables(world, seed):
+            fit = misreadings.examined(world.model, table)
+            stopped, departing = int(bool(fit.misreading)), int(bool(fit.departures))
+            for row in (name, "all"):
+                clean[row].update(tables=1, stopped=stopped, departing=departing)
+            if stopped:
+                print(f"False stop: seed {seed}, {name}, {fit.misreading.kind}, {world.about}")
+        for table in misreadings.misread_tables(world, seed):
+            caught = misreadings.is_caught(world, misreadings.examined(world.model, table))
+            for row in (world.kind, "all"):
+                misread[row].update(tables=1, caught=int(caught))
+    return {
+        "models": len(seeds),
+        "xgboost": xgboost.__version__,
+        "clean": clean,
+        "misread": misread,
+    }
+
+
+if __name__ == "__main__":
+    (DOCS / "fit.json").write_text(json.dumps(measure(SEEDS), indent=1) + "\n", "utf-8")
