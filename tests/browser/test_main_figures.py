@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from accessibility import Audit
 from figure_pages import build, deep, penguins, walkthrough, without_rows
 
 PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True}
@@ -50,8 +50,9 @@ def test_an_edit_moves_everything_and_survives_a_reload(visit, pages):
     assert results(page) == pytest.approx([SETOSA])
     page.fill("[name=f2]", "5")
     page.fill("[name=f3]", "0.2")
-    page.fill("#fig-b .tree input", "1")
+    page.fill("#fig-b .stepper.tree input", "1")
     expect(page).to_have_url(re.compile(r"\?fig-b.tree=1&fig-e.x2=5&fig-e.x3=0.2#top$"))
+    page.locator(".entries a").first.focus()
     expect(page.locator(".entries a").first).to_have_attribute("href", re.compile("fig-e.x3=0.2"))
     for _ in range(2):
         assert results(page) == pytest.approx([ODD])
@@ -74,11 +75,34 @@ def test_a_slider_is_flat_between_thresholds(visit, pages):
     assert results(page) == pytest.approx([ODD])
 
 
-def test_a_number_beyond_float32_is_refused_in_words(visit, pages):
+def test_a_box_is_read_as_it_is_shown_or_refused_in_words(visit, pages):
     page = visit(pages / "iris.html")
-    page.fill("[name=f2]", "1e39")
-    expect(page.locator(".field .fault").nth(2)).to_contain_text("float32")
-    assert results(page) == pytest.approx([SETOSA])
+    box, fault = page.locator("[name=f2]"), page.locator(".field .fault").nth(2)
+    for text in ("1e39", "4,5", "0x10"):
+        box.fill(text)
+        expect(fault).to_contain_text(re.compile(f"“{text}” was not used.*no commas.*float32"))
+        assert results(page) == pytest.approx([SETOSA])
+    box.blur()
+    expect(box).to_have_value("1.6")
+    box.fill("")
+    box.press_sequentially("４。50")
+    expect(box).to_have_value("４。50")
+    expect(page.locator(".waterfall")).to_contain_text("f2 = 4.5")
+    expect(fault).to_be_empty()
+
+
+def test_back_and_forward_agree_with_the_address(visit, pages):
+    page = visit(pages / "iris.html")
+    page.fill("[name=f2]", "2.5")
+    first = results(page)
+    page.click("#fig-m a.number")
+    page.fill("[name=f2]", "5")
+    expect(page).to_have_url(re.compile(r"x2=5#fig-m$"))
+    for move, value, expected in [(page.go_back, "2.5", first), (page.go_forward, "5", [ODD])]:
+        move()
+        expect(page).to_have_url(re.compile(f"x2={value}(#|$)"))
+        expect(page.locator("[name=f2]")).to_have_value(value)
+        assert results(page) == pytest.approx(expected) and first != pytest.approx([ODD])
 
 
 def test_a_bad_address_gives_the_defaults(visit, pages):
@@ -104,18 +128,37 @@ def test_blanks_categories_and_classes(visit, pages, birds):
     assert results(page, "margin") == pytest.approx(birds.margin[271])
 
 
+def test_the_highlight_is_the_predicted_class(visit, pages):
+    page = visit(pages / "birds.html")
+    seen = set()
+    for length in ("39", "55", "39", "55"):
+        page.fill("[name=bill_length_mm]", length)
+        page.select_option("[name=island]", "Dream")
+        predicted = f"class {np.argmax(results(page))}"
+        expect(page.locator(".likeliest button")).to_have_text(predicted)
+        expect(page.locator(".verdict")).to_contain_text(predicted)
+        # The sum that is shown follows it, until the reader picks another.
+        expect(page.locator(".subject").first).to_have_text(
+            "class 2" if len(seen) == 2 else predicted
+        )
+        seen.add(predicted)
+        if len(seen) == 2:
+            page.get_by_role("button", name="class 2").click()
+    assert seen == {"class 0", "class 1"}
+
+
 def test_rows_are_picked_by_number(visit, pages):
     page = visit(pages / "apart.html")
     page.evaluate(
-        "document.addEventListener('leafsum-change', (e) => { window.seen = e.target.row })"
+        "document.addEventListener('leafsum-change', (e) => { window.seen = e.target.state.row })"
     )
     page.get_by_label("Next row").click()
     assert (page.evaluate("seen"), page.inner_text(".identity")) == (70, "ID: <b>")
     assert results(page) == pytest.approx([VERSICOLOR])
     page.fill(".stepper.row input", "71")
     expect(page.locator(".stepper .fault")).to_contain_text("no such row")
-    shown = page.locator("leafsum-explorer").evaluate("(e) => [e.show(5), e.show(900)]")
-    assert shown == [False, True]
+    page.locator("leafsum-explorer").evaluate("(explorer) => explorer.set({row: 900})")
+    expect(page.locator(".stepper.row input")).to_have_value("900")
     assert results(page) == pytest.approx([ODD])
 
 
@@ -128,6 +171,9 @@ def test_a_ledger_line_opens_its_tree_with_the_edited_row(visit, pages, name):
     page.locator(".entries .path").last.click()
     expect(page.locator("#fig-b .summary")).to_contain_text("Tree 99. Your values reach leaf 2")
     expect(page.locator("#fig-b svg.tree")).to_be_in_viewport()
+    page.go_back()
+    expect(page).to_have_url(re.compile(rf"{name}\?fig-e.from=96&fig-e.x2=5&fig-e.x3=5$"))
+    expect(page.locator("[name=f3]")).to_have_value("5")
 
 
 @pytest.mark.parametrize("name", ["iris.html", "apart.html"])
@@ -136,6 +182,11 @@ def test_a_cell_opens_its_tree_by_keyboard(visit, pages, name):
     for key in ("ArrowUp", "ArrowDown", "ArrowRight", "ArrowRight"):
         page.locator(".board").press(key)
     expect(page.locator(".reading")).to_contain_text("Row 1, tree 2: leaf 2")
+    # The mouse reads other cells on its way to the link, which stays as it is.
+    link = page.get_attribute("a.open", "href")
+    page.locator(".sensor").hover(position={"x": 300, "y": 80})
+    expect(page.locator(".reading")).to_contain_text("Row 2")
+    assert page.get_attribute("a.open", "href") == link
     page.keyboard.press("Enter")
     expect(page.locator("#fig-b .summary")).to_contain_text("Tree 2. Row 1 reaches leaf 2")
 
@@ -186,6 +237,4 @@ def test_without_scripts_the_figures_stand_and_the_controls_go(visit, pages):
 )
 def test_no_serious_accessibility_fault(visit, pages, name, settings):
     page = visit(pages / f"{name}.html", "?fig-e.x2=3", **settings)
-    # Preloading would fetch the stylesheets, which file:// forbids.
-    found = Axe().run(page, "figure", {"preload": False}).response["violations"]
-    assert [fault for fault in found if fault["impact"] in ("serious", "critical")] == []
+    assert Audit(page).violations() == []

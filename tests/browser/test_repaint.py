@@ -1,127 +1,106 @@
-"""A live figure, moved to some state, must show what Python draws for that state."""
+"""How a page redraws a figure: to the same result as a fresh one, and by as little as it can."""
 
-import re
-from dataclasses import replace
-
-import numpy as np
 import pytest
+from playwright.sync_api import expect
 
-from figure_pages import bare, deep, explain, penguins, without_rows
-from leafsum.figures.live import explorer, leaf_matrix, tree_browser
+from figure_pages import bare, deep, explain, hostile, without_rows
+from leafsum.figures.live import explorer, tree_browser
 from leafsum.text.locale import load_locales
-from models import random_model, zoo_cases
+from models import random_model
 
-LOCALE = load_locales()["en"]
-NUMBER = re.compile(r"([-−]?\d[\d,]*(?:\.\d+)?)")
-# Each element of the parts that both sides draw. Markup is read where no script can touch it.
-READ = """(markup) => {
-  const root = markup ? new DOMParser().parseFromString(markup, "text/html") : document;
-  const live = ["role", "tabindex", "aria-label", "href", "title", "data-feature", "data-value"];
-  const parts = "svg.tree, .summary, svg.waterfall, .sum, .subject, .ledger";
-  return [...root.querySelectorAll(`:is(${parts}), :is(${parts}) *`)]
-    .filter((element) => !element.closest("[hidden]"))
-    .map((element) => [
-      element.localName,
-      ...element.getAttributeNames().filter((name) => !live.includes(name)).sort()
-        .map((name) => `${name}=${element.getAttribute(name)}`),
-      element.children.length ? "" : element.textContent,
-    ].join(" | "));
+LOCALES = load_locales()
+# Works the controls in a seeded order. Returns what then differs from a figure drawn afresh.
+WANDER = """() => {
+  let seed = 1;
+  const pick = (list) => list[(seed = (seed * 48271) % 2147483647) % list.length];
+  const outline = (node) => node.nodeType === Node.TEXT_NODE ? node.data : [
+    node.nodeName, node.value, node.getAttributeNames().sort().map((n) => node.getAttribute(n)),
+    Array.from(node.childNodes, outline)];
+  for (let step = 0; step < 40; step++) {
+    const control = pick(document.querySelectorAll("[data-set], [type=range], select"));
+    if (control.options) control.value = pick(control.options).value;
+    else if (control.min) control.value = pick([control.min, control.max, control.max / 2]);
+    control.dispatchEvent(new Event(control.dataset.set ? "click" : "input", {bubbles: true}));
+    for (const figure of document.querySelectorAll(".instrument")) {
+      const fresh = document.createElement("div");
+      fresh.innerHTML = figure.figure.draw(figure.given, figure.state, figure.width);
+      const [ours, theirs] = [figure, fresh].map((root) =>
+        JSON.stringify(Array.from(root.childNodes, outline)));
+      if (ours !== theirs) return [step, ours, theirs];
+    }
+  }
 }"""
 
 
-def assert_alike(live, still):
-    """The browser's contributions have more digits, so a last digit may round the other way."""
-    assert len(live) == len(still) > 20
-    for ours, theirs in zip(live, still, strict=True):
-        first, second = NUMBER.split(ours), NUMBER.split(theirs)
-        assert first[::2] == second[::2], (ours, theirs)
-        for pair in zip(first[1::2], second[1::2], strict=True):
-            decimals = max(len(text.partition(".")[2]) for text in pair)
-            a, b = (float(text.replace("−", "-").replace(",", "")) for text in pair)
-            assert abs(a - b) <= (1.01 * 10.0**-decimals if decimals else 0), (ours, theirs)
+def both(path, explained):
+    drawings = explorer.draw(LOCALES["en"], explained), tree_browser.draw(LOCALES["en"], explained)
+    return bare(path / "page.html", e=drawings[0], b=drawings[1])
 
 
-def assert_same_data(page, tag, drawing):
-    header, *rows = page.locator(tag).evaluate("(element) => element.data()")
-    assert header == list(drawing.header)
-    for live, still in zip(rows, drawing.rows, strict=True):
-        for ours, cell in zip(live, still, strict=True):
-            if isinstance(cell, np.floating):
-                cell = None if np.isnan(cell) else pytest.approx(float(cell), rel=1e-5, abs=1e-4)
-            assert ours == cell
+@pytest.mark.parametrize("case", [hostile, lambda: deep(8, 6), lambda: explain(*random_model(2))])
+def test_after_any_edits_it_is_what_a_fresh_one_would_be(visit, tmp_path, case):
+    explained = case()
+    page = visit(both(tmp_path, explained))
+    assert page.evaluate(WANDER) is None
+    named = page.eval_on_selector_all("#fig-e :is(input, select)[name]", "a => a.map(e => e.name)")
+    assert named == list(explained.forest.names) and page.locator("img").count() == 0
+    shown = page.locator(".instrument").all_text_contents()
+    page.wait_for_function("location.href === Leafsum.here().href")
+    page.reload()
+    assert page.locator(".instrument").all_text_contents() == shown
 
 
-def hostile():
-    explained = penguins()
-    names = [
-        "</script><img src=x>",
-        "体重（克）" * 9,
-        "{name} {{7*7}}",
-        "a'b\"c&amp;",
-        "😀 " * 30,
-        "x" * 300,
-    ]
-    features = [
-        replace(feature, name=name, categories=feature.categories and ("<b>", "梦 想 岛" * 9, "'"))
-        for feature, name in zip(explained.forest.features, names, strict=True)
-    ]
-    return replace(explained, forest=replace(explained.forest, features=tuple(features)))
+def test_an_edit_leaves_other_fields_alone(visit, tmp_path):
+    page = visit(both(tmp_path, without_rows(deep(4, 30, features=60, rows=300))))
+    assert page.locator(".stepper.row").count() == 0
+    assert page.eval_on_selector_all(".field [name]", "a => a.map(e => e.value)") == [""] * 60
+    page.evaluate("""() => new MutationObserver((changes) => {
+      const nodes = changes.map(({target}) => target).filter((node) => !node.matches(".profile"));
+      window.touched = [...new Set(nodes.map((node) => node.closest(".field").dataset.index))];
+    }).observe(document.querySelector(".fields"), {subtree: 1, attributes: 1, childList: 1})""")
+    page.fill("[name=f50]", "1")
+    assert page.evaluate("touched") == ["50"]
 
 
-def from_zoo(name):
-    case = next(case for case in reversed(zoo_cases()) if name in case.id)
-    return explain(case.model, case.values, base_margin=case.base_margin)
+def test_a_page_can_make_figures_from_objects_and_change_their_language(visit, tmp_path):
+    explained = deep(3, 4, features=3)
+    page = visit(both(tmp_path, explained))
+    page.evaluate("""() => {
+      const {model, rows} = document.querySelector("leafsum-explorer").given;
+      const data = {model: {...model}, rows: {count: 1, numbers: [7], at: () => rows.at(5)}};
+      const made = ["explorer", "tree_browser"].map((name) => Leafsum.create(name, data));
+      document.body.replaceChildren(...made);
+    }""")
+    margin = page.locator("output[name=margin]")
+    assert float(margin.get_attribute("data-value")) == explained.margin[5, 0]
+    page.locator(".entries a").nth(2).click()
+    expect(page.locator(".summary")).to_contain_text("Tree 2. Row 7 reaches")
+    page.fill("[name=f1]", "9")
+    edited = margin.inner_text()
+    page.evaluate("(labels) => Leafsum.speak('zh', labels)", dict(LOCALES["zh"].labels))
+    expect(page.locator(".summary")).to_contain_text("树 2。你填的取值")
+    expect(page.locator(".reset")).to_have_text("还原")
+    assert (margin.inner_text(), page.input_value("[name=f1]")) == (edited, "9")
 
 
-CASES = {
-    **{f"random-{seed}": lambda seed=seed: explain(*random_model(seed)) for seed in range(10)},
-    **{
-        name: lambda name=name: from_zoo(name)
-        for name in ("base_margin", "dart", "pruned", "single_leaf")
-    },
-    "depth-12": lambda: deep(12, 2),
-    "hostile": hostile,
-}
-
-
-@pytest.mark.parametrize("case", CASES)
-def test_a_repaint_matches_the_static_figure(visit, tmp_path, case):
-    explained = CASES[case]()
-    forest = explained.forest
-    counts = np.arange(len(forest.left))
-    matrix = leaf_matrix.draw(LOCALE, explained)
-    page = visit(
-        bare(
-            tmp_path / "page.html",
-            e=explorer.draw(LOCALE, explained),
-            b=tree_browser.draw(LOCALE, explained, counts=counts),
-        )
-    )
-    for row, tree in [
-        (3, forest.trees - 1),
-        (len(explained.margin) - 1, forest.trees // 2),
-        (0, 0),
-    ]:
-        page.fill("#fig-e .stepper.row input", str(row))
-        page.fill("#fig-b .stepper.tree input", str(tree))
-        first = explorer.draw(LOCALE, explained, row)
-        second = tree_browser.draw(LOCALE, explained, tree, row, counts=counts)
-        assert_alike(page.evaluate(READ), page.evaluate(READ, first.html + second.html))
-        assert_same_data(page, "leafsum-explorer", first)
-        assert_same_data(page, "leafsum-tree-browser", second)
-    named = page.eval_on_selector_all(":is(input, select)[name]", "all => all.map(e => e.name)")
-    assert named == list(forest.names)
-    assert page.locator("img").count() == 0
-    assert_same_data(visit(bare(tmp_path / "matrix.html", m=matrix)), "leafsum-leaf-matrix", matrix)
-
-
-@pytest.mark.parametrize("case", ["random-2", "depth-12", "dart"])
-def test_without_rows_every_value_starts_missing(visit, tmp_path, case):
-    explained = without_rows(CASES[case]())
-    first = explorer.draw(LOCALE, explained)
-    second = tree_browser.draw(LOCALE, explained)
-    for drawing in (first, second):
-        page = visit(bare(tmp_path / "page.html", only=drawing))
-        assert_alike(page.evaluate(READ), page.evaluate(READ, drawing.html))
-        assert page.locator(".stepper.row").count() == 0
-        assert all(box.input_value() == "" for box in page.locator(".field [name]").all())
+def test_no_text_is_cut_or_overlaps_at_any_width(visit, tmp_path):
+    explained = deep(3, 5, features=4, scale=2e7)
+    pages = [both(tmp_path, explained)]
+    (tmp_path / "names").mkdir()
+    pages.append(both(tmp_path / "names", hostile()))
+    faults = """() => [...document.querySelectorAll("svg.chart")].flatMap((svg) => {
+      const frame = svg.getBoundingClientRect();
+      const boxes = [...svg.querySelectorAll("text")]
+        .map((t) => [t.textContent, t.getBoundingClientRect()]);
+      const cross = (a, b) => a !== b && Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > a.height / 2;
+      return boxes.filter(([, box]) => box.left < frame.left - 1 || box.right > frame.right + 1
+        || boxes.some(([, other]) => cross(box, other))).map(([text]) => text);
+    }).concat([...document.querySelectorAll(".sum td, .box")]
+      .filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.outerHTML))"""
+    for path in pages:
+        page = visit(path, "?fig-e.x2=-1.2345678e-12")
+        for width in (400, 700, 1000):
+            page.set_viewport_size({"width": width, "height": 700})
+            page.wait_for_function(f"document.querySelector('.instrument').width === {width - 96}")
+            assert page.evaluate(faults) == []

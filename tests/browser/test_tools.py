@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from figure_pages import deep
+from figure_pages import deep, penguins
 from leafsum.figures.assets import chart_styles
 from leafsum.resources import TEMPLATES
 from releases import build
@@ -30,12 +30,30 @@ Sums.
 
 {% call figure("live", draw.explorer(explained), alt="Live") %}A row.{% endcall %}
 """
+BIRDS = """# Birds {#top}
+
+{% call figure("row", draw.explorer(birds, 30, outputs=species), alt="A row") %}
+An Adelie. See {{ ref("fig-tree") }}.
+{% endcall %}
+
+{% call figure("tree", draw.tree_browser(birds, row=30, outputs=species), alt="A tree") %}
+The first tree.
+{% endcall %}
+"""
 EXPLAINED = deep(4, 5, 3)
 OTHER_ROW = int(abs(EXPLAINED.margin - EXPLAINED.margin[0]).argmax())  # ties are common
 
 
 def make(folder, **options):
     return build(folder / "site", {"page": PAGE}, names=NAMES, explained=EXPLAINED, **options)
+
+
+@pytest.fixture(scope="module")
+def birds(tmp_path_factory):
+    values = {"birds": penguins(), "species": ["Adelie", "Chinstrap", "Gentoo"]}
+    return (
+        build(tmp_path_factory.mktemp("birds") / "site", {"page": BIRDS}, **values) / "en/page.html"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +64,8 @@ def site(tmp_path_factory):
 def download(page, figure, tool):
     with page.expect_download() as started:
         page.locator(f"#{figure} [data-tool={tool}]").click()
-    assert re.fullmatch(rf"page-{figure}-(en|zh)\.{tool}", started.value.suggested_filename)
+    credit = "-leafsum-1.0.0-CC-BY-4.0" if tool == "csv" else ""
+    assert re.fullmatch(rf"page-{figure}-(en|zh){credit}\.{tool}", started.value.suggested_filename)
     return started.value.path().read_bytes()
 
 
@@ -58,7 +77,7 @@ def rows(page, figure):
 
 def words(svg):
     texts = ElementTree.fromstring(svg).findall(".//{*}text")
-    return "".join(text.text or "" for text in texts)
+    return " ".join((text.text or "").strip() for text in texts)
 
 
 def copied(page, figure, tool):
@@ -133,6 +152,51 @@ def test_a_live_figure_downloads_and_links_as_it_is_shown(visit, site):
     other = visit(copied(page, "fig-live", "link"))
     expect(margin(other)).to_have_text(margin(page).inner_text())
     expect(other.locator("#fig-live")).to_be_in_viewport()
+
+
+def test_a_download_says_its_row_class_edits_and_tree(visit, birds):
+    page = visit(birds)
+    assert "An Adelie." in words(download(page, "fig-row", "svg"))
+    page.fill("[name=bill_length_mm]", "55")
+    page.fill("#fig-tree .stepper.tree input", "4")
+    said = words(download(page, "fig-row", "svg"))
+    predicted = page.locator(".likeliest [name=prediction]").inner_text()
+    assert f"Row 30, edited, for Chinstrap: the prediction is {predicted}." in said
+    assert "bill_length_mm from 39.5 to 55" in said and "An Adelie." not in said
+    assert all(part in said for part in ("Gentoo", "Bias", "Later trees (4)", "CC BY 4.0"))
+
+    _, *lines = rows(page, "fig-row")
+    assert {line[0] for line in lines} == {"Row 30, edited"}
+    named = {line[3]: line[1:2] + line[4:6] for line in lines}
+    assert named["island"] == ["Chinstrap", "Dream", ""]
+    assert named["bill_length_mm"] == ["Chinstrap", "55", "39.5"]
+    shown = float(page.locator(".likeliest [name=margin]").get_attribute("data-value"))
+    for part in ("feature by feature", "tree by tree"):
+        terms = [float(line[6]) for line in lines if line[2].endswith(part)]
+        assert sum(terms) == pytest.approx(shown, abs=1e-5)
+
+    said = words(download(page, "fig-tree", "svg"))
+    assert "Tree 4, from round 1, for Chinstrap. Your values" in said and "first tree" not in said
+    header, *lines = rows(page, "fig-tree")
+    assert {(*line[:2],) for line in lines} == {("4", "Chinstrap")} and "edited" in header[-1]
+
+
+def test_an_embeds_links_open_whole_pages_in_its_present_state(visit, birds, tmp_path):
+    source = f"{birds.as_uri()}?embed=fig-row"
+    (tmp_path / "blog.html").write_text(f'<iframe src="{source}" width=700 height=1200></iframe>')
+    page = visit(tmp_path / "blog.html")
+    frame = page.frames[1]
+    frame.fill("[name=bill_length_mm]", "55")
+    for link, ending in [
+        (".credit a", r"\?fig-row.x1=55#fig-row"),
+        ("#fig-row figcaption a:not(.number)", r"\?fig-row.x1=55#fig-tree"),
+        (".entries a", r"\?fig-row.x1=55&fig-tree.tree=1&fig-tree.values=.*#fig-tree"),
+    ]:
+        with page.context.expect_page() as opened:
+            frame.locator(link).first.click()
+        expect(opened.value).to_have_url(re.compile(f"page.html{ending}$"))
+        opened.value.close()
+    assert frame.url == f"{source}&fig-row.x1=55"
 
 
 def test_the_snippet_frames_the_figure_alone_in_its_state(visit, site, tmp_path):

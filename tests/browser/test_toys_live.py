@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 import xgboost
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from accessibility import Audit
 from figure_pages import build
 from toys import ask, iris, small
 
@@ -19,7 +19,6 @@ FIGURES = {
     "game": "coalitions(small, 0)",
 }
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-NO_PRELOAD = {"preload": False}  # axe cannot fetch stylesheets from file://
 STATE = (
     "?fig-game.feature=1&fig-game.known=&fig-leaf.eta=0.3&fig-leaf.lambda=1"
     "&fig-map.scale=1&fig-map.x=2.47&fig-map.y=0.72&fig-rounds.trees=7"
@@ -67,19 +66,19 @@ def check_flower(page):
 def test_rounds_follow_iteration_range(visit, pages):
     booster, explained = iris()
     page = visit(pages["en"])
-    page.press("[name=trees]", "Home")
-    page.click("[name=fewer]")
+    page.press("[data-key=trees]", "Home")
+    page.get_by_label("Take one tree away").click()
     assert numbers(page, ".tag .score") == [0.5, 0.5]
     for trees in (1, 2, 3):
-        page.click("[name=more]")
+        page.get_by_label("Add one tree").click()
         expected = ask(booster, explained.batch.values[[1, 0]], iteration_range=(0, trees))
         assert numbers(page, ".tag .score") == pytest.approx(expected, abs=5e-4)
     assert [tag.locator(".class-mark").count() for tag in page.locator(".tag").all()] == [12, 13]
-    page.fill("[name=trees]", "95")
-    page.click("[name=play]")
+    page.fill("[data-key=trees]", "95")
+    page.click("#fig-rounds .toolbar button:first-child")
     expect(page.locator(".tag .score")).to_have_text(["0.804", "0.201"])
-    expect(page.locator("[name=trees]")).to_have_value("100")
-    expect(page.locator("[name=play]")).to_have_text("Play")
+    expect(page.locator("[data-key=trees]")).to_have_value("100")
+    expect(page.locator("#fig-rounds .toolbar button:first-child")).to_have_text("Play")
 
 
 def test_arrow_keys_miss_no_cell(visit, pages):
@@ -147,8 +146,18 @@ def test_the_calculator_gives_the_leaf_that_xgboost_grows(visit, pages):
         assert numbers(page, "#fig-leaf .result") == pytest.approx(leaf, abs=1e-6)
         assert numbers(page, ".filled") == [eta, penalty]
         assert min(numbers(page, "#fig-leaf .plot-y text")) <= leaf
-    page.fill(".box[name=lambda]", "-6.5")
-    assert numbers(page, ".filled") == [0.01, 37.5]
+    box, fault = page.locator(".box[name=lambda]"), page.locator("[data-fault=lambda]")
+    box.fill("２００")
+    assert (
+        numbers(page, ".filled") == [0.01, 200]
+        and max(numbers(page, "#fig-leaf .plot-x text")) == 200
+    )
+    for text in ("-6.5", "4,5"):
+        box.fill(text)
+        expect(fault).to_contain_text(f"“{text}” was not used. Type a number from 0 to")
+        expect(page.locator("#fig-leaf svg")).to_have_css("opacity", "0.3")
+    box.blur()
+    assert numbers(page, ".filled") == [0.01, 200] and box.input_value() == "200"
     table = page.eval_on_selector("leafsum-leaf-calculator", "figure => figure.data()")
     assert table[1][2:] == pytest.approx([0.01, 0, -0.02])
     page.click(".reset button")
@@ -174,19 +183,17 @@ def test_coalitions_add_up_to_pred_contribs(visit, pages):
     assert margins[True, True, True] == pytest.approx(ask(booster, row)[0], abs=5e-4)
     for radio, expected in zip(page.locator(".toy [type=radio]").all(), contributions, strict=True):
         radio.check()
-        assert sum(numbers(page, ".pairs:not([display]) .term")) == pytest.approx(
-            expected, abs=3e-4
-        )
-        totals = numbers(page, ".pairs:not([display]) :is(.shapley, .contribution)")
+        assert sum(numbers(page, ".pairs .term")) == pytest.approx(expected, abs=3e-4)
+        totals = numbers(page, ".pairs :is(.shapley, .contribution)")
         assert totals == pytest.approx([expected] * 2, abs=6e-5)
     for known in [(False, False, False), (False, False, True)]:
-        page.locator(".pairs:not([display]) .pair").first.click()
+        page.locator(".pairs .pair").first.click()
         assert numbers(page, ".coalition-tree .margin") == [margins[known]]
 
 
 def test_the_address_holds_the_state(visit, pages):
     page = visit(pages["en"], "#top")
-    page.fill("[name=trees]", "7")
+    page.fill("[data-key=trees]", "7")
     page.fill("[name=x]", "2.47")
     page.fill("[name=y]", "0.72")
     page.check("[name=scale]")
@@ -199,17 +206,23 @@ def test_the_address_holds_the_state(visit, pages):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("junk", ["", "constructor", "1e999"])
-def test_scripts_start_from_the_static_figure(visit, pages, language, junk):
+def test_scripts_start_from_the_static_figure(visit, pages, language):
     static = shown(visit(pages[language], java_script_enabled=False))
-    assert shown(visit(pages[language], junk and re.sub(r"=[^&]*", f"={junk}", STATE))) == static
+    page = visit(pages[language])
+    assert shown(page) == static
+    for junk in ("constructor", "1e999"):
+        page.goto(pages[language].as_uri() + re.sub(r"=[^&]*", f"={junk}", STATE))
+        assert shown(page) == static
+        expect(page).to_have_url(pages[language].as_uri())
 
 
 @pytest.mark.parametrize(("language", "scheme"), [("en", "light"), ("zh", "dark")])
 def test_accessible_on_a_phone(visit, pages, language, scheme):
     page = visit(pages[language], color_scheme=scheme, **PHONE)
-    faults = Axe().run(page, ".toy", NO_PRELOAD).response["violations"]
-    assert not [fault for fault in faults if fault["impact"] in ("serious", "critical")]
+    assert Audit(page).violations() == []
+    # Each is drawn to the phone's width, and not shrunk to it.
+    scales = page.eval_on_selector_all("svg.chart", "all => all.map((s) => s.getScreenCTM().a)")
+    assert scales == pytest.approx([1] * 5, abs=0.01)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     tables = page.eval_on_selector_all(".toy", "figures => figures.map(f => f.data().length - 1)")
-    assert tables == [202, 18, 101, 12]
+    assert tables == [202, 18, 102, 12]

@@ -30,7 +30,9 @@ def test_rounds_lists_each_curve_after_each_tree(draw):
     assert len(rows) == 2 * 101
     for trees, name, _, margin, probability in rows[2:]:
         flower, upto = explained.batch.values[CLASSES.index(name)], (0, trees)
-        assert margin == ask(booster, flower, iteration_range=upto, output_margin=True)[0]
+        assert (
+            np.float32(margin) == ask(booster, flower, iteration_range=upto, output_margin=True)[0]
+        )
         expected = ask(booster, flower, iteration_range=upto)[0]
         assert abs(probability - expected) <= link_tolerance(expected)
 

@@ -10,7 +10,7 @@ from leafsum.text.locale import Locale
 _SCRIPTS = TEMPLATES / "scripts"
 # Later ones use what earlier ones define. These need no page, so the build can run them too.
 _PAGELESS = ("base/text", "engine/*", "draw/markup", "draw/scale", "draw/*")
-_IN_PAGE = ("base/*", "runtime/*", "views/*", "live/*", "tools/*")
+_IN_PAGE = ("base/*", "runtime/*", "tools/*")
 
 
 def _joined(folder: str, pattern: str) -> str:
@@ -61,8 +61,9 @@ def figure_scripts(name: str) -> dict[str, bytes]:
 
 def page_script(locale: Locale, *more: str) -> str:
     """All that a page runs. `more` names other files to build in, such as "figures/explorer"."""
-    code = pageless_scripts(locale, *_IN_PAGE, *more).values()
-    return "\n".join([*code, "for (const run of globalThis.leafsumQueue ?? []) run();"])
+    own = pageless_scripts(locale, *_IN_PAGE)
+    own["queue"] = "for (const run of globalThis.leafsumQueue ?? []) run();"
+    return "\n".join((own | scripts(more)).values())
 
 
 def page_styles() -> str:

@@ -1,10 +1,8 @@
-"""Scales and ticks for figures that are drawn as Jinja SVG.
+"""Scales and ticks for static charts that are drawn as Jinja SVG.
 
-    x = Scale.around(values, 40, 460)   # round limits that hold every value, onto 40..460
-    x(2.5)                              # a position, rounded for markup
-    x.ticks()                           # [Tick(at=40.0, text="0"), ...]
-
-`Leafsum.Scale` in templates/scripts/views/axes.js is the same in the browser.
+x = Scale.around(values, 40, 460)   # round limits that hold every value, onto 40..460
+x(2.5)                              # a position, rounded for markup
+x.ticks()                           # [Tick(at=40.0, text="0"), ...]
 """
 
 import math

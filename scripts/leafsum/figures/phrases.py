@@ -1,7 +1,4 @@
-"""A model's values and tests in words, and text fitted to a width.
-
-templates/scripts/views/phrases.js says the same in the browser.
-"""
+"""A model's names and values in words, for prose and static charts."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.errors import BuildError
+from leafsum.figures.given import given_names
 from leafsum.model.forest import Forest
 from leafsum.text.locale import Locale
 from leafsum.text.numbers import exact, num
@@ -37,23 +34,13 @@ def _sign_width(sign: str) -> int:
     return 4 if sign in " .,:()fijlrt" else 9 if "A" <= sign <= "Z" else 8
 
 
-def clip(text: str, width: float) -> str:
-    if text_width(text) <= width:
-        return text
-    kept = text[: int(width / 4)]
-    while kept and text_width(kept) + 10 > width:
-        kept = kept[:-1]
-    return f"{kept}…"
-
-
-def wrap(pieces: Sequence[str], joint: str, width: float) -> list[str]:
-    lines: list[str] = []
-    for piece in pieces:
-        if lines and text_width(lines[-1] + joint + piece) <= width:
-            lines[-1] += joint + piece
-        else:
-            lines.append(piece)
-    return lines
+def margin_decimals(forest: Forest) -> int:
+    """It depends on the model alone. A test holds it to what a page works out for itself."""
+    largest = np.maximum.reduceat(np.abs(forest.value), forest.offsets[:-1])
+    spread = math.hypot(*largest) / math.sqrt(forest.outputs)
+    # Beside a large intercept, float32 has no digits left for tiny leaves.
+    typical = max(spread, float(np.abs(forest.intercept).max()) / 100) or 1
+    return min(max(0, 3 - math.floor(math.log10(typical))), 12)
 
 
 @dataclass(frozen=True)
@@ -64,9 +51,7 @@ class Phrases:
     output_labels: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
-        wanted = len(self.forest.features), self.forest.outputs
-        if (len(self.names), len(self.outputs)) != wanted:
-            raise BuildError("Give {} labels= and {} outputs=, or neither.".format(*wanted))
+        given_names(self.forest, self.labels, self.output_labels)
 
     @cached_property
     def names(self) -> list[str]:
@@ -81,17 +66,7 @@ class Phrases:
 
     @cached_property
     def decimals(self) -> int:
-        """For margins. It depends on the model alone, so that columns hold still during an edit."""
-        largest = np.maximum.reduceat(np.abs(self.forest.value), self.forest.offsets[:-1])
-        spread = math.hypot(*largest) / math.sqrt(self.forest.outputs)
-        # Beside a large intercept, float32 has no digits left for tiny leaves.
-        typical = max(spread, float(np.abs(self.forest.intercept).max()) / 100) or 1
-        return min(max(0, 3 - math.floor(math.log10(typical))), 12)
-
-    @property
-    def settings(self) -> dict[str, object]:
-        """What `Leafsum.Phrases` needs besides the model."""
-        return {"names": self.names, "outputs": self.outputs, "decimals": self.decimals}
+        return margin_decimals(self.forest)
 
     def value(self, feature: int, value: float) -> str:
         if math.isnan(value):

@@ -21,6 +21,8 @@
   // Not type="number", which drops the comma from 4,5 without a word.
   const box = ({ key, name = key, value, label, placeholder }) =>
     html`<input class="box" type="text" data-key="${key}" name="${name}" value="${value}"${named(label)}${
+      String(value).length > 6 && html` style="--letters:${String(value).length}"`
+    }${
       placeholder && html` placeholder="${placeholder}"`
     } autocomplete="off" spellcheck="false">`;
 
@@ -51,11 +53,11 @@
     const index = numbers.indexOf(value);
     const step = (by, sign, way) =>
       button(sign, { [key]: numbers.at((index < 0 ? 0 : index + by) % numbers.length) }, t(`phrases.${way}_${key}`));
-    return html`<span class="stepper ${key}"><label>${t(`phrases.${key}`)} <input class="box" type="text" inputmode="numeric" data-key="${key}" value="${value}" autocomplete="off"></label>
+    return html`<span class="stepper ${key}"><label>${t(`phrases.${key}`)} <input class="box" type="text" inputmode="numeric" data-key="${key}" value="${value}" style="--letters:${String(numbers.at(-1)).length}" autocomplete="off"></label>
       ${step(-1, "‹", "previous")}${step(1, "›", "next")} ${fault(key)}</span>`;
   };
 
   const status = (text) => html`<p class="spoken" role="status">${text}</p>`;
 
-  Object.assign(Leafsum, { sets, button, box, fault, slider, dial, toggle, menu, choices, stepper2: stepper, status });
+  Object.assign(Leafsum, { sets, button, box, fault, slider, dial, toggle, menu, choices, stepper, status });
 }

@@ -2,6 +2,7 @@
 //
 // A field is {start, read(text), write(value), accepts}. Whatever a reader types, and whatever an
 // address holds, reaches a figure through `read`, which gives undefined for text that it refuses.
+// A field may have a stricter one as `typed`, for what a reader types.
 //   field.number(start, low, high)   field.integer(start, low, high)   the limits are optional
 //   field.choice(start, values)      field.flag(start)
 //   field.passing(start)             kept out of the address, such as whether a figure is playing

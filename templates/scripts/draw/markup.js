@@ -4,7 +4,7 @@
 //   part(key, markup)   one element that the page leaves alone for as long as its markup is the
 //       same. Long lists need it to stay quick. It is an HTML element or a whole <svg>, and its
 //       key is a word that is unique in the figure.
-//   chart({width, height, kind}, content)   a picture, which downloads, slides and notebooks take
+//   chart({width, height, kind, title}, content)   a picture, which downloads, slides and notebooks take
 {
   const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
   const SPECIAL = /[&<>"]/g;
@@ -14,6 +14,11 @@
     constructor(shell, parts) {
       this.shell = shell;
       this.parts = parts;
+    }
+
+    // The same shell around newer parts, which saves writing it again.
+    holding({ parts }) {
+      return new Markup(this.shell, parts);
     }
 
     toString() {
@@ -43,7 +48,13 @@
   Leafsum.part = (key, markup) => new Markup(`<!--part:${key}-->`, [{ key, markup }]);
 
   // The stylesheet stops a chart at the width of the others, unless it was drawn wider.
-  Leafsum.chart = ({ width, height, kind = "toy-chart" }, content) => {
+  Leafsum.chart = ({ width, height, kind = "toy-chart", title }, content) => {
+    if (title) {
+      const lines = Leafsum.lines(title, width / 1.15);
+      const down = 18 * lines.length + 6;
+      const heading = lines.map((line, at) => Leafsum.html`<text y="${14 + 18 * at}" style="font-weight:600;text-anchor:start">${line}</text>`);
+      return Leafsum.chart({ width, height: height + down, kind }, Leafsum.html`${heading}<g transform="translate(0 ${down})">${content}</g>`);
+    }
     const wide = width > 540 && Leafsum.html` style="max-width:${width}px"`;
     return Leafsum.html`<svg class="chart ${kind}" viewBox="0 0 ${width} ${height}"${wide}>${content}</svg>`;
   };

@@ -5,7 +5,7 @@
     const select = element.querySelector(`select[name=${name}]`);
     if (!select) return () => 0;
     const address = Leafsum.address(element);
-    select.selectedIndex = address.integer(name, 0, 0, select.length - 1);
+    select.selectedIndex = Leafsum.indexIn(address, name, 0, select.length - 1);
     select.addEventListener("change", () => {
       address.set({ [name]: select.selectedIndex || null });
       changed();
@@ -84,8 +84,8 @@
     data() {
       const short = (value) => (Number.isNaN(value) ? null : Number(Leafsum.typed(value)));
       const header = ["feature", "row", "value", "contribution"].map((key) => Leafsum.t(`report.${key}`));
-      const lines = this.shown().flatMap(({ name, values, heights }) =>
-        Array.from(this.points.numbers, (row, at) => [name, row, short(values[at]), short(heights[at])]),
+      const lines = this.shown().flatMap(({ name, categories, values, heights }) =>
+        Array.from(this.points.numbers, (row, at) => [name, row, categories?.[values[at]] ?? short(values[at]), short(heights[at])]),
       );
       return [header, ...lines];
     }

@@ -12,10 +12,10 @@
     #parts;
 
     connectedCallback() {
-      const { rows } = this.#explorer;
-      this.#showNumber = Leafsum.stepper(this, "row", rows.numbers, (row) => this.#choose(row));
+      const { rows } = this.#explorer.given;
+      this.#showNumber = Leafsum.workStepper(this, "row", rows.numbers, (row) => this.#choose(row));
       this.#explorer.addEventListener("leafsum-change", () => this.#paint());
-      const asked = this.#address.integer("row", null);
+      const asked = Leafsum.indexIn(this.#address, "row", null);
       this.#choose(rows.indexOf(asked) < 0 ? this.#settings.row : asked);
     }
 
@@ -33,7 +33,7 @@
     }
 
     #choose(number) {
-      const { model, rows } = this.#explorer;
+      const { model, rows } = this.#explorer.given;
       const { values, start = model.intercept } = rows.at(rows.indexOf(number));
       this.#other = { number, values, start, ...Leafsum.predict(model, values, start), shares: [] };
       this.#showNumber(number);
@@ -52,7 +52,7 @@
     }
 
     #treeLine(tree, both) {
-      const { model, phrases } = this.#explorer;
+      const { model, phrases } = this.#explorer.given;
       const paths = both.map(({ values }) => Leafsum.path(model, tree, values));
       const step = paths[0].findIndex((node, at) => node !== paths[1][at]);
       const node = paths[0][step - 1];
@@ -65,7 +65,8 @@
     }
 
     #paint() {
-      const { model, phrases, rows, output, result, values, start, row, edited } = this.#explorer;
+      const { model, phrases, rows } = this.#explorer.given;
+      const { output, result, values, start, number: row, edited } = Leafsum.explored(this.#explorer);
       const both = [{ ...result, values, start }, this.#other];
       const [first, second] = both;
       const shares = (second.shares[output] ??= Leafsum.contributions(model, second.values, output, second.start));

@@ -20,7 +20,7 @@
 
     connectedCallback() {
       const results = Leafsum.data(this.#settings.results);
-      const { values, width } = Leafsum.data(JSON.parse(this.#explorer.dataset.settings).rows);
+      const { values, width } = Leafsum.data(JSON.parse(this.#explorer.dataset.given).rows);
       this.#columns = this.#settings.columns.map((column, at) => ({
         ...column,
         at: column.kind === "feature" ? (row) => values[row * width + column.feature] : (row) => results[`c${at}`][row],
@@ -28,14 +28,15 @@
       for (const [name, control] of Object.entries(this.#controls)) {
         if (name === "category") this.#offerCategories();
         if (!control.options) control.value = this.#address.get(name) ?? "";
-        else control.selectedIndex = this.#address.integer(name, this.#defaults[name] ?? 0, 0, control.length - 1);
+        else control.selectedIndex = Leafsum.indexIn(this.#address, name, this.#defaults[name] ?? 0, control.length - 1);
       }
       this.#listen();
-      this.#select(this.#address.integer("page", 0, 0));
+      this.#explorer.amend({ note: (row) => this.#truth(row) });
+      this.#select(Leafsum.indexIn(this.#address, "page", 0));
     }
 
     data() {
-      const { ids } = this.#explorer.rows;
+      const { ids } = this.#explorer.given.rows;
       const [row, ...columns] = this.#columns;
       const cell = (column, index) => {
         const value = column.at(index);
@@ -66,7 +67,7 @@
         if (event.target.matches("button")) document.querySelector("leafsum-compare").open(number);
         if (!event.target.matches("a") || !Leafsum.plainClick(event)) return;
         event.preventDefault();
-        this.#explorer.show(number);
+        this.#explorer.set({ row: number });
         set(this.#explorer, { tabindex: -1 }).focus({ preventScroll: true });
         this.#explorer.closest("figure").scrollIntoView();
       });
@@ -100,7 +101,7 @@
     }
 
     #select(page) {
-      const { numbers, ids } = this.#explorer.rows;
+      const { numbers, ids } = this.#explorer.given.rows;
       const { find, sort, order } = this.#controls;
       const sought = find.value.trim().toLowerCase();
       const exact = (row) => String(numbers[row]) === sought || ids?.[row].toLowerCase() === sought;
@@ -117,7 +118,7 @@
     }
 
     #text(column, row) {
-      const { phrases } = this.#explorer;
+      const { phrases } = this.#explorer.given;
       const value = column.at(row);
       if (Number.isNaN(value)) return t("phrases.missing");
       if (column.names) return column.names[value];
@@ -127,7 +128,7 @@
     }
 
     #turnTo(page) {
-      const { numbers, ids } = this.#explorer.rows;
+      const { numbers, ids } = this.#explorer.given.rows;
       const { lines } = this.#settings;
       const total = this.#matches.length;
       const last = Math.max(0, Math.ceil(total / lines) - 1);
@@ -153,7 +154,7 @@
         set(at ? titles[at - 1] : head.firstElementChild, { scope: "col", "aria-sort": column === sorted && direction });
       });
       Leafsum.repeat(this.querySelector("tbody"), rows, (line, row) => {
-        const href = Leafsum.address(this.#explorer).link("#fig-explorer", { row: numbers[row] });
+        const href = Leafsum.href("", "fig-explorer", { row: numbers[row] });
         Leafsum.fill(line, { a: { text: numbers[row], href } });
         write(line, "td", [...(ids ? [ids[row]] : []), ...columns.map((column) => this.#text(column, row))]);
       });
@@ -169,13 +170,15 @@
 
     #markOpenRow() {
       for (const link of this.querySelectorAll("tbody a")) {
-        set(link, { "aria-current": Number(link.textContent) === this.#explorer.row && "true" });
+        set(link, { "aria-current": Number(link.textContent) === this.#explorer.state.row && "true" });
       }
-      // An edited row is no longer the one whose target is known.
-      const { rows, row, edited } = this.#explorer;
+    }
+
+    #truth(row) {
+      const { rows } = this.#explorer.given;
       const targets = this.#columns.filter(({ kind, shown }) => kind === "target" && shown);
       const said = (column) => t("report.truth", { name: column.title, value: this.#text(column, rows.indexOf(row)) });
-      Leafsum.fill(this.#explorer, { ".truth": { text: targets.map(said).join(" · "), "data-stale": edited && "true" } });
+      return targets.map(said).join(" · ");
     }
   }
 

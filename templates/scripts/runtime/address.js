@@ -47,19 +47,9 @@
 
   Leafsum.address = (owner) => {
     const id = typeof owner === "string" ? owner : owner.id || owner.closest("figure")?.id || owner.localName;
-    const get = (key) => Leafsum.here().searchParams.get(`${id}.${key}`);
-    const reader =
-      (accepts) =>
-      (key, fallback, low = -Infinity, high = Infinity) => {
-        const value = Number(get(key)?.trim() || NaN);
-        return accepts(value) && value >= low && value <= high ? value : fallback;
-      };
     return {
       id,
-      get,
-      number: reader(Number.isFinite),
-      integer: reader(Number.isInteger),
-      link: (page, state) => apply(new URL(page, Leafsum.here()), Object.entries(state).map(([key, value]) => [`${id}.${key}`, value])).href,
+      get: (key) => Leafsum.here().searchParams.get(`${id}.${key}`),
       entries: () =>
         [...Leafsum.here().searchParams]
           .filter(([key]) => key.startsWith(`${id}.`))

@@ -33,7 +33,7 @@
 //   Leafsum.create(name, data)    a new element. Its id, or its <figure>'s, names it in the address
 //   element.given, .state         to read
 //   element.set({key: value})     null puts a key back to its start
-//   element.load(data)            other data
+//   element.load(data)            other data; element.amend({key: value}) adds what `draw` reads
 //   "leafsum-change"              bubbles after each change; detail.cause is "set" or "address"
 //   Leafsum.speak(language, labels)   redraws every figure in another language
 {
@@ -77,6 +77,13 @@
       this.#read(true);
     }
 
+    // Adds to its data, and keeps its state.
+    amend(more) {
+      this.#data = { ...this.#data, ...more };
+      Object.assign(this.given, more);
+      this.#paint(this.typing);
+    }
+
     // `typing` is the box that the change came from, which keeps the reader's spelling.
     set(changes, typing = null) {
       const state = { ...this.state };
@@ -90,7 +97,11 @@
 
     // Whether the reader has moved it from the state that its caption describes.
     get moved() {
-      return this.#differences(this.state, Leafsum.startOf(this.fields)).some((key) => !this.fields[key].passing);
+      return this.#differences(this.state, Leafsum.startOf(this.fields)).some((key) => !this.fields[key].passing || this.fields[key].moves);
+    }
+
+    get about() {
+      return this.figure.about?.(this.given, this.state) ?? "";
     }
 
     data() {
@@ -126,7 +137,10 @@
     }
 
     #paint(typing) {
+      const focused = this.contains(document.activeElement);
       this.#patch(this.figure.draw(this.given, this.state, this.width), typing);
+      // A control that has gone leaves the keyboard in the figure.
+      if (focused && !this.contains(document.activeElement)) this.querySelector("[data-arrival], [tabindex]")?.focus({ preventScroll: true });
     }
 
     #changed(cause, typing) {

@@ -2,6 +2,10 @@
 {
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
+  // Where a pointer is, in the units of the chart that holds `part`.
+  Leafsum.pointIn = (part, { clientX, clientY }) =>
+    new DOMPoint(clientX, clientY).matrixTransform(part.closest("svg").getScreenCTM().inverse());
+
   // While a box holds text that is refused, the results fade. When the reader leaves the box, it
   // goes back to the number in use, and the message stays until the next change.
   const boxes = (element, on) => {
@@ -17,8 +21,8 @@
     on("input", ({ target }) => {
       const { key } = target.dataset;
       if (!key) return;
-      const field = element.fields[key];
-      const value = field.read(target.value);
+      const field = element.fields[key].typed ?? element.fields[key];
+      const value = field.read(target.selectedOptions?.[0].dataset.value ?? target.value);
       element.typing = target.type === "text" ? target : null;
       if (value !== undefined) element.set({ [key]: value }, element.typing);
       else if (element.typing) {
@@ -49,6 +53,13 @@
       element.set(Object.fromEntries(changes.map(read).filter(([, value]) => value !== undefined)));
     };
 
+    // A link within the page also carries the other figures' state, for a new tab or a copy.
+    for (const type of ["pointerdown", "focusin"]) {
+      on(type, ({ target }) => {
+        const link = target.closest("a[href]");
+        if (link) link.href = Leafsum.resolve(link.getAttribute("href"));
+      });
+    }
     on("click", (event) => {
       const [button, link] = ["[data-set]", "a[href]"].map((selector) => event.target.closest(selector));
       if (button) press(button);
@@ -83,7 +94,7 @@
     let held = null; // {name, svg}
     let [hovering, pressed] = [false, false];
     const tell = (hook, { name, svg }, event) => {
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+      const { x, y } = Leafsum.pointIn(svg, event);
       const changes = element.figure[hook](element.given, element.state, { name, x, y }, element.width);
       if (changes) element.set(changes);
     };

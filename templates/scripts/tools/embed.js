@@ -1,7 +1,6 @@
 // With ?embed=fig-ID, a page shows that figure alone, for an iframe.
 {
-  const whole = new URL(location.href);
-  const figure = document.getElementById(whole.searchParams.get("embed"));
+  const figure = document.getElementById(new URLSearchParams(location.search).get("embed"));
 
   if (figure?.matches("figure")) {
     document.documentElement.classList.add("embedded");
@@ -11,12 +10,17 @@
       part.classList.add("shown-embedded");
       if (part.matches("details")) part.open = true;
     }
-    document.head.append(Leafsum.element("base", { target: "_blank" }));
 
-    whole.searchParams.delete("embed");
-    whole.hash = figure.id;
     const credit = document.querySelector("meta[name=credit]").content;
-    const link = Leafsum.element("a", { href: whole }, Leafsum.t("cite.open"));
-    figure.append(Leafsum.element("p", { class: "credit" }, `${credit} `, link));
+    const whole = Leafsum.element("a", { href: `#${figure.id}` }, Leafsum.t("cite.open"));
+    figure.append(Leafsum.element("p", { class: "credit" }, `${credit} `, whole));
+
+    // Every link opens a whole page in a new tab, and this page opens in the figure's present state.
+    const links = [...figure.querySelectorAll(":is(figcaption, .credit) a[href]")].map((link) => [link, link.getAttribute("href")]);
+    const aim = () => {
+      for (const [link, href] of links) Leafsum.set(link, { href: Leafsum.resolve(href), target: "_blank", rel: "noopener" });
+    };
+    figure.addEventListener("leafsum-change", aim);
+    aim();
   }
 }

@@ -1,7 +1,8 @@
 // A figure as it is shown, in light colours, as a picture that needs nothing from the page.
 //   const { svg, png } = await Leafsum.picture(figure, { caption: false })
 // `svg` is a document's text, and `png` a data URL 1920 pixels wide. Tall charts stand two
-// abreast. The caption and a credit line follow, unless `caption` is false.
+// abreast. The caption and a credit line follow, unless `caption` is false. A live figure also says
+// what it shows, and once the reader has moved it, that replaces the caption.
 // A figure has a picture if Leafsum.charts(figure) is not empty.
 {
   const MARGIN = 16;
@@ -38,7 +39,7 @@
     copy.style.color = "var(--ls-ink)";
     resolve(copy, {});
     copy.remove();
-    return Leafsum.set(copy, { overflow: getComputedStyle(chart).overflow });
+    return Leafsum.set(copy, { overflow: getComputedStyle(chart).overflow || null });
   };
 
   const wrap = (text, font, width) => {
@@ -56,10 +57,14 @@
     [...figure.querySelectorAll("svg.chart")].filter((chart) => chart.getClientRects().length);
 
   Leafsum.picture = async (figure, { caption = true } = {}) => {
-    const charts = Leafsum.charts(figure).map(lightCopy);
+    const live = caption && Leafsum.liveIn(figure);
+    const own = live?.figure?.picture?.(live.given, live.state);
+    const charts = (own ? [...document.createRange().createContextualFragment(own).children] : Leafsum.charts(figure)).map(lightCopy);
     const family = charts[0].getAttribute("font-family");
-    const words = figure.querySelector("figcaption").textContent.replace(/\s+/g, " ").trim();
-    const title = words.replace(/(\d) /, "$1\u2003"); // a wide space after the figure's number
+    const words = (selector) => figure.querySelector(selector)?.textContent.replace(/\s+/g, " ").trim() ?? "";
+    const number = words("figcaption .number");
+    const said = [!live?.moved && words("figcaption").slice(number.length).trim(), live?.about].filter(Boolean);
+    const title = `${number}\u2003${said.shift() ?? ""}`.trim();
     const sheet = node("svg", { lang: document.documentElement.lang, "font-family": family });
     sheet.append(node("title", { text: title }), node("rect", { width: "100%", height: "100%", fill: "#fff" }));
 
@@ -67,7 +72,7 @@
     let [width, height] = [0, MARGIN];
     while (charts.length) {
       let [x, y] = [MARGIN, height];
-      for (const chart of charts.splice(0, stacked > TALLEST ? 2 : 1)) {
+      for (const chart of charts.splice(0, stacked > TALLEST && !own ? 2 : 1)) {
         const box = chart.viewBox.baseVal;
         sheet.append(Leafsum.set(chart, { x, y, width: box.width, height: box.height }));
         x += box.width + MARGIN;
@@ -78,8 +83,8 @@
 
     if (caption) {
       const palette = getComputedStyle(document.documentElement);
-      const credit = document.querySelector("meta[name=credit]").content;
-      for (const [text, size, colour] of [[title, 12, "ink"], [credit, 9, "muted"]]) {
+      const credit = document.querySelector("meta[name=credit]")?.content ?? "";
+      for (const [text, size, colour] of [...[title, ...said].map((each) => [each, 12, "ink"]), [credit, 9, "muted"]]) {
         const fill = palette.getPropertyValue(`--ls-${colour}`);
         // The slack is for a reader whose font is wider.
         for (const line of wrap(text, `${size}px ${family}`, width - 3 * MARGIN)) {

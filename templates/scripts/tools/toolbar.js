@@ -5,7 +5,7 @@
   // This page with its figures' state. A file's path is of no use to others, if there is better.
   const address = () => {
     const published = location.protocol === "file:" && document.querySelector("link[rel=canonical]");
-    return Object.assign(new URL((published || location).href), { search: location.search, hash: "" });
+    return Object.assign(new URL((published || location).href), { search: Leafsum.here().search, hash: "" });
   };
 
   const snippet = (figure, title) => {
@@ -15,14 +15,22 @@
     return element("iframe", { src, title, ...size, style: "max-width:100%;border:0" }).outerHTML;
   };
 
+  // A CSV has no place for a credit but its name.
+  const creditInName = () => {
+    const credit = document.querySelector("meta[name=credit]")?.content ?? "";
+    return ["-leafsum", credit.match(/\d+\.\d+\.\d+/)?.[0], credit.match(/CC BY [\d.]*\d/)?.[0]].filter(Boolean).join("-").replaceAll(" ", "-");
+  };
+
   const save = (figure, type, href) => {
     const page = location.pathname.split("/").pop().replace(".html", "") || "index";
-    element("a", { href, download: `${page}-${figure.id}-${Leafsum.language}.${type}` }).click();
+    element("a", { href, download: `${page}-${figure.id}-${Leafsum.language}${type === "csv" ? creditInName() : ""}.${type}` }).click();
   };
   const file = (text, type) => URL.createObjectURL(new Blob([text], { type }));
 
-  for (const figure of document.querySelectorAll("figure.figure, figure.table")) {
-    const name = figure.querySelector("figcaption .number").textContent;
+  // A page that makes a figure of its own calls this, and again in another language.
+  Leafsum.addTools = (figure) => {
+    figure.querySelector(".figure-tools")?.remove();
+    const name = figure.querySelector("figcaption .number, figcaption")?.firstChild?.textContent ?? "";
     const copied = element("code", { class: "copied", hidden: true });
     const bar = element("div", { class: "controls figure-tools", role: "group", "aria-label": t("cite.tools", { name }) });
 
@@ -46,5 +54,7 @@
     if (figure.querySelector(".drawing[role=group]")) add("embed", t("cite.embed"), copy(() => snippet(figure, name)));
     bar.append(copied);
     figure.append(bar);
-  }
+  };
+
+  document.querySelectorAll("figure.figure, figure.table").forEach(Leafsum.addTools);
 }

@@ -1,27 +1,67 @@
-// A model's values and tests in words, and text fitted to a width, as render/phrases.py.
-//   new Leafsum.Phrases(model, {names, outputs, decimals})   from Phrases.settings
+// A model's values and tests in words.
+//   const phrases = new Leafsum.Phrases(model, {names, outputs, decimals})   each is optional
 {
-  Leafsum.clip = (text, width) => {
-    if (Leafsum.textWidth(text) <= width) return text;
-    const kept = [...text].slice(0, Math.floor(width / 4));
-    while (kept.length && Leafsum.textWidth(kept) + 10 > width) kept.pop();
-    return `${kept.join("")}…`;
+  const { t, num, exact, shorten, textWidth } = Leafsum;
+
+  // For margins. It depends on the model alone, so that columns hold still during an edit.
+  const decimalsOf = ({ trees, outputs, offsets, left, number, intercept }) => {
+    let squares = 0;
+    for (let tree = 0; tree < trees; tree++) {
+      let largest = 0;
+      for (let node = offsets[tree]; node < offsets[tree + 1]; node++) {
+        if (left[node] < 0) largest = Math.max(largest, Math.abs(number[node]));
+      }
+      squares += largest ** 2;
+    }
+    // Beside a large intercept, float32 has no digits left for tiny leaves.
+    const typical = Math.max(Math.sqrt(squares / outputs), ...Array.from(intercept, (start) => Math.abs(start) / 100)) || 1;
+    return Math.min(Math.max(0, 3 - Math.floor(Math.log10(typical))), 12);
   };
 
   Leafsum.Phrases = class {
-    constructor(model, { names, outputs, decimals }) {
-      Object.assign(this, { model, names, outputs, decimals });
+    constructor(model, { names, outputs, decimals } = {}) {
+      this.model = model;
+      this.classes = model.link === "softmax" || model.link === "argmax";
+      this.names = names ?? model.features.map(({ name }) => name);
+      const key = this.classes ? "phrases.class" : "phrases.output";
+      this.outputs = outputs ?? Array.from({ length: model.outputs }, (_, number) => t(key, { number }));
+      this.decimals = decimals ?? decimalsOf(model);
     }
 
-    value(feature, value) {
-      if (Number.isNaN(value)) return Leafsum.t("phrases.missing");
-      return this.model.features[feature].categories?.[Math.floor(value)] ?? Leafsum.exact(value);
+    // The tree's number in the file. A tree with vector leaves stands in the model once per output.
+    tree(tree) {
+      return this.model.treeNumber?.[tree] ?? tree;
     }
 
-    test(node, holds = true) {
+    category(feature, value) {
+      return this.model.features[feature].categories?.[Math.floor(value)];
+    }
+
+    // Only a category's name is shortened to `width`.
+    value(feature, value, width = Infinity) {
+      if (Number.isNaN(value)) return t("phrases.missing");
+      const name = this.category(feature, value);
+      return name === undefined ? exact(value) : shorten(name, this.model.features[feature].categories, width);
+    }
+
+    // For a CSV.
+    cell(feature, value) {
+      return this.category(feature, value) ?? Leafsum.single(value);
+    }
+
+    // What follows the feature's name. It holds on the left, or for categories on the right.
+    // Categories are listed as far as `room` allows, each within `width`, and the rest are counted.
+    test(node, holds = true, room = Infinity, width = room) {
       const { categorySets, feature } = this.model;
       if (!categorySets.has(node)) return this.#comparison(node, holds);
-      const listed = Array.from(categorySets.get(node), (code) => this.value(feature[node], code));
+      const codes = categorySets.get(node);
+      const listed = [];
+      for (const code of codes) {
+        const name = this.value(feature[node], code, width);
+        if ((room -= textWidth(name) + 8) < 0 && listed.length) break;
+        listed.push(name);
+      }
+      if (listed.length < codes.size) listed.push(t("phrases.more", { count: num(codes.size - listed.length) }));
       return `${holds ? "∈" : "∉"} {${listed.join(", ")}}`;
     }
 
@@ -34,10 +74,10 @@
         const listed = others.map((value) => this.value(feature[node], value)).join(", ");
         return others.length > 1 ? `${left ? "∉" : "∈"} {${listed}}` : `${left ? "≠" : "="} ${listed}`;
       }
-      const test = `${left ? "<" : "≥"} ${Leafsum.exact(number[node])}`;
+      const test = `${left ? "<" : "≥"} ${exact(number[node])}`;
       if (!held || !strays) return test;
       const key = Boolean(apartLeft[node]) === left ? "phrases.or_equal" : "phrases.but_not";
-      return Leafsum.t(key, { test, value: Leafsum.exact(apart) });
+      return t(key, { test, value: exact(apart) });
     }
 
     holds(node, child) {
@@ -48,10 +88,23 @@
       const { link } = this.model;
       if (link === "argmax") return this.outputs[prediction[0]];
       const value = prediction[output];
-      if (link === "identity" || link === "sorted") return Leafsum.num(value, this.decimals);
+      if (link === "identity" || link === "sorted") return num(value, this.decimals);
       if (value === Infinity) return "∞";
-      if (value >= 0.1 && value <= 0.9999) return Leafsum.num(value, 4);
-      return value > 0.9999 && value < 1 ? Leafsum.exact(value) : Leafsum.short(value, 4);
+      if (value >= 0.1 && value <= 0.9999) return num(value, 4);
+      // Rounding must not turn a high probability into a certainty.
+      return value > 0.9999 && value < 1 ? exact(value) : Leafsum.short(value, 4);
+    }
+
+    // Which row this is, and for which output: {number, id, edited}.
+    subject({ number, id, edited }, output) {
+      let row = t(number === null ? "phrases.your_values" : id ? "phrases.row_id" : "phrases.row_number", { row: number, id });
+      if (edited && number !== null) row = t("phrases.edited", { row });
+      return this.model.outputs > 1 && output !== undefined ? t("phrases.row_output", { row, output: this.outputs[output] }) : row;
     }
   };
+
+  // A float32 as a CSV holds it: in its short spelling, and blank if it is missing.
+  Leafsum.single = (value) => (Number.isNaN(value) ? null : Number(Leafsum.typed(value)));
+
+  Leafsum.sentences = (...all) => all.filter(Boolean).join(t("phrases.space"));
 }

@@ -1,11 +1,12 @@
-// Where a tree's boxes go, and what they say, as render/tree_layout.py.
+// needs: views/phrases
+// Where a tree's boxes go, and what they say.
 //   Leafsum.levels(model, top)   the nodes at and below `top`, level by level
-//   Leafsum.treeBoxes(phrases, {tree, path, values, counts, opened})
-// `opened` is the way from the root to a node that a folded tree must show.
+//   Leafsum.treeBoxes(phrases, {tree, path, values, counts, opened}, width)
+// A tree too wide to draw is folded to one branch. `opened` is the way from the root to a node
+// that it must then show.
 {
-  const { t, clip, short, num, textWidth, wrap } = Leafsum;
-  const WIDTH = 480;
-  const ROOM = 8;
+  const { t, short, num, textWidth, widest, wrap, lines } = Leafsum;
+  const SLOT = 60; // the least width of a leaf; a split needs two
   const SMALL = 11 / 13;
   const LINE = 15;
   const GAP = 46;
@@ -32,11 +33,12 @@
     return spine;
   };
 
-  const fitted = (text, width, most) => {
-    const lines = wrap(text.split(" "), " ", width);
-    return [...lines.slice(0, most - 1), lines.slice(most - 1).join(" ")].map((l) =>
-      clip(l, width),
-    );
+  const question = (phrases, node, width) => {
+    const name = phrases.names[phrases.model.feature[node]];
+    const test = phrases.test(node, true, 2.2 * width, width - 30);
+    if (textWidth(`${name} ${test}`) <= width) return [`${name} ${test}`];
+    const tests = wrap(test.split(phrases.model.categorySets.has(node) ? /(?<=,) / : /(?<=\d) /), " ", width);
+    return [...Leafsum.fitted(name, phrases.names, width, 3), ...tests];
   };
 
   const linesOf = (phrases, { tree, path, values, counts }, node, folded, width) => {
@@ -49,14 +51,12 @@
       const weight = model.treeWeight[tree];
       if (weight !== 1) notes.unshift(t("tree.weight", { value: short(weight, 3) }));
     } else {
-      const feature = model.feature[node];
-      const [name, test] = [phrases.names[feature], phrases.test(node)];
-      main = [`${name} ${test}`];
-      if (textWidth(main[0]) > width) main = [...fitted(name, width, 2), ...fitted(test, width, 3)];
+      main = question(phrases, node, width);
       notes.push(t("tree.gain", { value: short(model.gain[node], 3) }));
       if (path.includes(node)) {
-        const said = t("tree.row_has", { value: phrases.value(feature, values[feature]) });
-        last.push(["own", clip(said, width / SMALL)]);
+        const feature = model.feature[node];
+        const said = t("tree.row_has", { value: phrases.value(feature, values[feature], width / SMALL) });
+        last.push(...lines(said, width / SMALL).map((text) => ["own", text]));
       }
       if (folded) {
         const leaves = (Leafsum.levels(model, node).flat().length + 1) / 2;
@@ -64,29 +64,17 @@
       }
     }
     if (counts) notes.push(t("tree.rows", { count: num(counts[node]) }));
-    const noted = wrap(notes, " · ", width / SMALL).map((text) => ["note", text]);
-    const lines = [...main.filter(Boolean).map((text) => ["main", text]), ...noted, ...last];
-    return lines.map(([kind, text], index) => {
-      const size = Math.min(
-        kind === "main" && width > 66 ? 13 : 11,
-        (13 * width) / textWidth(text),
-      );
+    // A note may shrink a little, and is otherwise parted from its number.
+    const noted = wrap(notes, " · ", width / SMALL).flatMap((text) => (textWidth(text) > (13 * width) / 9 ? text.split(" ") : text));
+    return [...main.map((text) => ["main", text]), ...noted.map((text) => ["note", text]), ...last].map(([kind, text], index) => {
+      const size = Math.min(kind === "main" && width > 66 ? 13 : 11, (13 * width) / textWidth(text));
       return { kind, text, y: 18 + LINE * index, size: Math.floor(size * 2) / 2 };
     });
   };
 
   const boxOf = (phrases, view, node, folded, x, y, width, above) => {
     const { model } = phrases;
-    const box = {
-      node,
-      id: node - model.offsets[view.tree],
-      folded,
-      x,
-      y,
-      width,
-      edge: "",
-      answer: "",
-    };
+    const box = { node, id: node - model.offsets[view.tree], folded, x, y, width };
     if (model.left[node] >= 0) {
       box.kind = folded ? "folded" : "split";
       box.title = `${phrases.names[model.feature[node]]} ${phrases.test(node)}`;
@@ -108,12 +96,13 @@
     return box;
   };
 
-  Leafsum.treeBoxes = (phrases, view) => {
+  Leafsum.treeBoxes = (phrases, view, width) => {
     const { model } = phrases;
-    const room = (node) => (model.left[node] < 0 ? 1 : 2);
+    const long = (node) => widest([short(model.number[node], 3), short(model.cover[node], 3)]) > 75;
+    const room = (node) => (model.left[node] < 0 && !long(node) ? 1 : 2);
     const root = model.offsets[view.tree];
     let shown = Leafsum.levels(model, root);
-    if (shown.some((level) => sum(level.map(room)) > ROOM)) {
+    if (shown.some((level) => level.length > width / SLOT || sum(level.map(room)) > width / SLOT)) {
       const spine = spineOf(model, view.opened, view.values).slice(0, -1);
       shown = [[root], ...spine.map((node) => children(model, node))];
     }
@@ -122,16 +111,14 @@
     let y = 2;
     shown.forEach((level, depth) => {
       const total = sum(level.map(room));
-      const slots = level
-        .map(room)
-        .map((r) => Math.min(Math.floor((WIDTH * r) / total), 60 + 90 * r));
+      const slots = level.map(room).map((r) => Math.min(Math.floor((width * r) / total), Math.round((60 + 90 * r) * Math.max(1, width / 540))));
       let edge = 0;
       const placed = level.map((node, index) => {
         const half = slots[index] >> 1;
         const above = boxes.find((box) => children(model, box.node).includes(node));
-        const aside = (index % 2 ? 1 : -1) * Math.max(half, Math.floor(WIDTH / 2 ** (depth + 1)));
-        const wanted = above ? above.x + aside : WIDTH / 2;
-        const start = Math.min(Math.max(wanted - half, edge), WIDTH - sum(slots.slice(index)));
+        const aside = (index % 2 ? 1 : -1) * Math.max(half, Math.floor(width / 2 ** (depth + 1)));
+        const wanted = above ? above.x + aside : width / 2;
+        const start = Math.min(Math.max(wanted - half, edge), width - sum(slots.slice(index)));
         edge = start + slots[index];
         const folded = model.left[node] >= 0 && !visible.has(model.left[node]);
         return boxOf(phrases, view, node, folded, start + half, y, slots[index] - 4, above);

@@ -101,7 +101,7 @@ def _horizontal(
         for index, tick in enumerate(ticks):
             tick["at"] = round(left + step * (index + 0.5))
         x = left + step * (slot + 0.5) + jitter * min(14, step / 3)
-        return axis | {"ticks": ticks, "bottom": _SLANTED_BOTTOM}, x
+        return axis | {"ticks": ticks, "bottom": _SLANTED_BOTTOM, "categories": known_names}, x
 
     known = values[~absent] if not absent.all() else thresholds.every
     around = Scale.around(known, 0, _WIDTH, 10)

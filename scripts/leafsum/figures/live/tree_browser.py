@@ -1,18 +1,16 @@
 """Any tree of a model, with any row's path lit."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from leafsum.analysis.results import Explained
+from leafsum.figures.bridge import live_figure
 from leafsum.figures.drawing import Drawing
-from leafsum.figures.live.tree import picture
-from leafsum.figures.payload import model_payload, payload, rows_payload
-from leafsum.figures.phrases import Phrases
+from leafsum.figures.given import given_model
+from leafsum.figures.payload import payload, rows_payload
 from leafsum.model.forest import Ints
 from leafsum.text.locale import Locale
-from leafsum.text.numbers import signed
 
 
 def draw(
@@ -25,33 +23,13 @@ def draw(
     counts: Ints | None = None,
 ) -> Drawing:
     """`counts` is the number of rows that reach each node of the forest."""
-    forest, batch = explained.forest, explained.batch
-    phrases = Phrases(locale, forest, labels, outputs)
-    number = int(batch.rows[row]) if len(batch.rows) else None
-    data = {"model": model_payload(forest), "rows": rows_payload(batch)}
-    if counts is not None:
-        data["counts"] = payload("counts", counts=np.asarray(counts))
-    still = picture(phrases, explained, tree, None if number is None else row, counts)
-    about = locale.t(
-        "tree.about" if forest.outputs == 1 else "tree.about_output",
+    batch = explained.batch
+    return live_figure(
+        locale,
+        "tree_browser",
+        **given_model(explained.forest, labels, outputs),
+        rows=rows_payload(batch),
+        row=batch.rows[row] if len(batch.rows) else None,
         tree=tree,
-        round=forest.tree_round[tree],
-        output=phrases.outputs[forest.tree_output[tree]],
+        counts=None if counts is None else payload("counts", counts=np.asarray(counts)),
     )
-    outcome = ""
-    if number is not None:
-        value = signed(explained.leaf_values[row, tree], phrases.decimals + 1)
-        outcome = locale.t(
-            "tree.outcome", row=number, leaf=explained.leaves[row, tree], value=value
-        )
-    names = {kind: part.name for kind, part in data.items()}
-    html = locale.html(
-        "figures/tree_browser.html",
-        settings=phrases.settings | names | {"tree": tree, "row": number},
-        last_tree=forest.trees - 1,
-        picture=still.html,
-        about=about,
-        outcome=outcome,
-    )
-    scripts = {name: text for part in data.values() for name, text in part.scripts.items()}
-    return replace(still, html=html, live=True, scripts=scripts)

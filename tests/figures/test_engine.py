@@ -1,6 +1,7 @@
-"""The browser's engine, with XGBoost as the referee."""
+"""The browser's engine, run in Node, with XGBoost as the referee."""
 
 import json
+import subprocess
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import xgboost
 
 from leafsum.analysis.explain import explain_rows
 from leafsum.analysis.tolerance import link_tolerance, sum_tolerance
-from leafsum.figures.assets import assets
+from leafsum.figures.assets import pageless_scripts
 from leafsum.figures.payload import model_payload, rows_payload
 from leafsum.model.load import load_model
 from leafsum.table.batch import Batch
@@ -27,23 +28,31 @@ RUN = """([modelName, rowsName]) => {
 }"""
 
 
+PROFILES = """([model, rows]) => JSON.stringify(
+  Leafsum.profiles(Leafsum.model(model), Leafsum.rows(rows).at(0).values, 0).map((p) => [...p]))"""
+# Each line that it reads is a script, as JSON. It prints that script's value.
+SERVER = """globalThis.window = globalThis;
+require("readline").createInterface({input: process.stdin})
+  .on("line", (line) => console.log(require("vm").runInThisContext(JSON.parse(line))));"""
+
+
 @pytest.fixture(scope="module")
-def engine(browser):
-    page = browser.new_page()
-    page.add_script_tag(
-        content=assets(load_locales()["en"], "course")["assets/leafsum.js"].decode()
-    )
+def engine():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(["node", "-e", SERVER], **pipes) as node:
 
-    def run(forest, batch):
-        payloads = model_payload(forest), rows_payload(batch)
-        for payload in payloads:
-            page.add_script_tag(content=b"".join(payload.scripts.values()).decode())
-        found = json.loads(page.evaluate(RUN, [payload.name for payload in payloads]))
-        return [np.array(column) for column in zip(*found, strict=True)]
+        def evaluate(*scripts):
+            print(json.dumps(";\n".join(scripts)), file=node.stdin, flush=True)
+            return json.loads(node.stdout.readline())
 
-    run.page = page
-    yield run
-    page.close()
+        def run(forest, batch, function=RUN):
+            payloads = model_payload(forest), rows_payload(batch)
+            data = [script.decode() for each in payloads for script in each.scripts.values()]
+            found = evaluate(*data, f"({function})({[each.name for each in payloads]})")
+            return found if function != RUN else list(map(np.array, zip(*found, strict=True)))
+
+        evaluate(*pageless_scripts(load_locales()["en"]).values(), "0")
+        yield run
 
 
 def batch_of(values, base_margin=None):
@@ -88,13 +97,7 @@ def test_contributions_add_up_in_a_very_deep_tree(engine):
 def test_a_profile_is_the_margin_along_one_feature(engine, seed):
     model, values = random_model(seed)
     forest, row = model.forest, values[seed]
-    engine(forest, batch_of([row]))
-    profiles = engine.page.evaluate(
-        """([model, rows]) =>
-           Leafsum.profiles(Leafsum.model(model), Leafsum.rows(rows).at(0).values, 0)
-             .map((profile) => [...profile])""",
-        [model_payload(forest).name, rows_payload(batch_of([row])).name],
-    )
+    profiles = engine(forest, batch_of([row]), PROFILES)
     for feature, profile in enumerate(profiles):
         if len(cuts := forest.thresholds(feature)):
             varied = np.tile(row, (len(cuts) + 2, 1))

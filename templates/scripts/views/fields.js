@@ -1,0 +1,108 @@
+// needs: views/rows
+// The explorer's inputs: for each feature a box or a menu, and a slider over the margin's profile.
+//   const inputs = new Leafsum.Inputs(given)
+//   inputs.fields                    for the state: xN is feature N's edit, or null
+//   inputs.draw(values, original, output)
+{
+  const { html, part, t, typed, Scale } = Leafsum;
+  // A browser stalls on tens of thousands of controls, most of which would change nothing.
+  const ALL_LISTED = 1000;
+  const SAMPLE = 400; // enough rows to size a slider
+
+  const quantile = (sorted, share) => {
+    const place = share * (sorted.length - 1);
+    const below = sorted[Math.floor(place)];
+    return below + (place % 1) * (sorted[Math.ceil(place)] - below);
+  };
+
+  // It reaches past every threshold, and over the rows apart from their outliers.
+  const sliderOf = (thresholds, column) => {
+    const cuts = thresholds.filter((cut) => Math.abs(cut) < 1e37);
+    if (!cuts.length) return null;
+    const known = column().filter(Number.isFinite).sort();
+    const bulk = known.length ? [quantile(known, 0.02), quantile(known, 0.98)] : [];
+    const ends = [cuts[0], cuts.at(-1), ...bulk];
+    const room = (Math.max(...ends) - Math.min(...ends)) / 20 || Math.abs(cuts[0]) / 2 || 1;
+    const scale = Scale.around([cuts[0] - room, cuts.at(-1) + room, ...bulk], 0, 1000, 20);
+    const [low, high, step] = [scale.low, scale.high, Leafsum.tickStep(scale.high - scale.low, 200)].map((each) => Number(each.toPrecision(12)));
+    const places = thresholds.map((cut) => Math.round(Math.max(0, Math.min(scale.at(cut), 1000))));
+    return { low, high, step, places, ticks: `M0 32.5H1000${[...new Set(places)].map((x) => `M${x} 29v7`).join("")}` };
+  };
+
+  const profilePath = ({ places }, profile, low, unit) => {
+    const y = (at) => Math.round(10 * (23 - unit * (profile[at] - low))) / 10;
+    let d = `M0 ${y(0)}`;
+    for (let at = 0; at < places.length; at++) if (y(at + 1) !== y(at)) d += `H${places[at]}V${y(at + 1)}`;
+    return `${d}H1000`;
+  };
+
+  Leafsum.Inputs = class {
+    constructor({ model, rows, phrases }) {
+      this.model = model;
+      const used = new Set(model.feature);
+      const stride = 1 + Math.floor(rows.count / SAMPLE);
+      const sample = Array.from({ length: Math.ceil(rows.count / stride) }, (_, index) => rows.at(index * stride).values);
+      const listed = [...model.features.keys()].filter((feature) => model.features.length <= ALL_LISTED || used.has(feature));
+      this.inputs = listed.map((feature) => ({
+        ...model.features[feature],
+        feature,
+        key: `x${feature}`,
+        label: phrases.names[feature],
+        used: used.has(feature),
+        slider: sliderOf(Leafsum.thresholds(model)[feature], () => Float32Array.from(sample, (values) => values[feature])),
+      }));
+      const field = (input) => ({
+        start: null,
+        write: typed,
+        read: (text) => Leafsum.readValue(input, text),
+        accepts: t(input.categorical ? "explorer.accepts_code" : "explorer.accepts"),
+      });
+      this.fields = Object.fromEntries(this.inputs.map((input) => [input.key, field(input)]));
+    }
+
+    #field({ feature, key, name, label, categories, slider, used }, value, edited, picture) {
+      const option = (text, code) => html`<option value="${text}" data-value="${code}"${code === value && " selected"}>${text}</option>`;
+      const control = categories?.length
+        ? html`<select name="${name}" data-key="${key}" autocomplete="off"><option value="">${t("explorer.blank_option")}</option>${categories.map(option)}</select>`
+        : Leafsum.box({ key, name, value: typed(value), placeholder: t("phrases.missing") });
+      const below = slider
+        ? html`<div class="slider${Number.isNaN(value) && " absent"}"><svg viewBox="0 0 1000 40" preserveAspectRatio="none" aria-hidden="true"><path class="cuts" d="${slider.ticks}"/></svg>${picture}${Leafsum.slider(
+            { ...slider, key, value: typed(value), label: t("explorer.slide", { name: label }) },
+          )}</div>`
+        : !used && html`<div class="hint">${t("explorer.unused")}</div>`;
+      return html`<div class="field${edited && " edited"}" data-index="${feature}"><label><span>${label}</span>${control}</label><button type="button" class="blank" ${Leafsum.sets(
+        { [key]: "" },
+      )} title="${t("explorer.blank_title")}" aria-label="${t("explorer.blank", { name: label })}">×</button>${below}${Leafsum.fault(key)}</div>`;
+    }
+
+    draw(values, original, output) {
+      const profiles = Leafsum.profiles(this.model, values, output);
+      const lows = profiles.map((profile) => profile.reduce((a, b) => Math.min(a, b)));
+      const spans = profiles.map((profile, feature) => profile.reduce((a, b) => Math.max(a, b)) - lows[feature]);
+      // One vertical scale, so that a feature that matters little looks nearly flat.
+      const unit = 21 / (spans.reduce((a, b) => Math.max(a, b), 0) || 1);
+
+      // A field is written again only if its value has changed, and its line only if that has.
+      const fields = this.inputs.map((input) => {
+        const { feature, slider, key } = input;
+        const [value, edited] = [values[feature], !Object.is(values[feature], original[feature])];
+        const d = slider && profilePath(slider, profiles[feature], lows[feature], unit);
+        if (d !== input.d) {
+          const line = slider && html`<svg viewBox="0 0 1000 40" preserveAspectRatio="none" aria-hidden="true"><path class="profile" d="${d}"/></svg>`;
+          Object.assign(input, { d, picture: slider && part(`line-${key}`, line) });
+        }
+        if (!Object.is(value, input.value) || edited !== input.edited) {
+          Object.assign(input, { value, edited, markup: this.#field(input, value, edited, input.picture) });
+        }
+        return part(key, slider ? input.markup.holding(input.picture) : input.markup);
+      });
+      const unlisted = this.model.features.length - fields.length;
+      return html`<div class="controls inputs"><div class="heading">${t("explorer.inputs")}</div>${part(
+        "fields",
+        html`<div class="fields${fields.length > 50 && " many"}">${fields}</div>`,
+      )}${unlisted > 0 && html`<div class="hint">${t("explorer.unlisted", { count: Leafsum.num(unlisted) })}</div>`}</div>${
+        this.inputs.some(({ slider }) => slider) && html`<div class="controls hint key">${t("explorer.sliders")}</div>`
+      }`;
+    }
+  };
+}
