@@ -75,7 +75,6 @@ def model_payload(forest: Forest) -> Payload:
         offsets=forest.offsets,
         treeNumber=forest.tree_number,
         treeOutput=forest.tree_output,
-        treeNumber=forest.copied_from,
         treeRound=forest.tree_round,
         treeWeight=forest.tree_weight,
         # Distances to the children are small, so they pack into fewer bytes than positions do.
