@@ -124,7 +124,7 @@ def test_blanks_categories_and_classes(visit, pages, birds):
     page.get_by_role("button", name="class 2").press("Enter")
     expect(page).to_have_url(re.compile("output=2"))
     page.reload()
-    expect(page.locator(".entries a")).to_have_text(["2", "5", "8", "11"])
+    expect(page.locator(".entries th")).to_have_text(["2", "5", "8", "11"])
     assert results(page, "margin") == pytest.approx(birds.margin[271])
 
 

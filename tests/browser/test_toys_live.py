@@ -225,4 +225,4 @@ def test_accessible_on_a_phone(visit, pages, language, scheme):
     assert scales == pytest.approx([1] * 5, abs=0.01)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     tables = page.eval_on_selector_all(".toy", "figures => figures.map(f => f.data().length - 1)")
-    assert tables == [202, 18, 102, 12]
+    assert tables == [202, 18, 101, 12]

@@ -37,7 +37,10 @@
   const shortest = (size) => {
     for (let digits = 1; digits < 9; digits++) {
       const near = Number(size.toPrecision(digits));
-      if (Math.fround(near) === size) return near;
+      if (Math.fround(near) !== size) continue;
+      // Exactly between two spellings, NumPy takes the even one.
+      const longer = size.toExponential(digits);
+      return Number(longer) === size && /[02468]5e/.test(longer) ? Number(longer.replace("5e", "e")) : near;
     }
     return Number(size.toPrecision(9));
   };

@@ -7,6 +7,7 @@
 //   fitted(name, peers, width, most)   at most so many lines, shortened only if it must be
 {
   const signWidth = (sign) => {
+    if (sign.length > 1) return 17; // emoji
     if (sign >= "\u2e80" || "%@MWmw…".includes(sign)) return 13;
     if (" .,:()fijlrt".includes(sign)) return 4;
     if ("+−×=<≥≤∈∉#".includes(sign)) return 11;
@@ -67,7 +68,7 @@
     const whole = lines(name, width);
     if (whole.length <= most && whole.every((line) => textWidth(line) <= width)) return whole;
     // A break may waste the width of one sign.
-    let rest = shorten(name, peers, most * width - 13 * (most - 1));
+    let rest = shorten(name, peers, most * width - 17 * (most - 1));
     const cut = [];
     while (rest) {
       cut.push(opening(rest, width) || rest);
