@@ -37,7 +37,12 @@
   const shortest = (size) => {
     for (let digits = 1; digits < 9; digits++) {
       const near = Number(size.toPrecision(digits));
-      if (Math.fround(near) !== size) continue;
+      if (Math.fround(near) !== size) {
+        // Above a power of two, float32s lie further apart than below it.
+        const above = Math.log2(size) % 1 ? 0 : Number((size * (1 + 2 ** -26)).toPrecision(digits));
+        if (Math.fround(above) === size) return above;
+        continue;
+      }
       // Exactly between two spellings, NumPy takes the even one.
       const longer = size.toExponential(digits);
       return Number(longer) === size && /[02468]5e/.test(longer) ? Number(longer.replace("5e", "e")) : near;
