@@ -13,7 +13,8 @@ LESSONS = [name for name in PAGES if name.startswith("lessons/")]
 
 def article(site, language, name):
     html = (site / language / f"{name}.html").read_text("utf-8")
-    return BeautifulSoup(html, "html.parser").select_one("article")
+    html = html[html.index("<article") : html.rindex("</article>")]  # the menus take long to parse
+    return BeautifulSoup(html, "html.parser").article
 
 
 def table_rows(page, name):

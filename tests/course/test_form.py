@@ -26,29 +26,20 @@ def test_a_lesson_has_its_parts(site, name, language):
 
 
 @pytest.mark.parametrize("name", PAGES)
-def test_both_languages_have_the_same_anchors(site, name):
+def test_a_page_has_its_twins_anchors_no_stray_markup_and_chinese_punctuation(site, name):
+    pages = {language: article(site, language, name) for language in LANGUAGES}
     english, chinese = (
-        [tag["id"] for tag in article(site, language, name).select(":is(h1, h2, h3, figure)[id]")]
-        for language in LANGUAGES
+        [tag["id"] for tag in page.find_all(["h1", "h2", "h3", "figure"], id=True)]
+        for page in pages.values()
     )
     assert english == chinese and english[0] == "top"
-
-
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("name", PAGES)
-def test_no_markup_is_left_showing(site, name, language):
-    page = article(site, language, name)
-    for tag in page.select("pre, code, script, template"):
-        tag.decompose()
-    assert not re.findall(r"\*\*|`|\{#|\]\(|\|--|&#\d", page.get_text())
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_chinese_prose_has_full_width_punctuation(site, name):
-    page = article(site, "zh", name)
-    for tag in page.select("pre, code, script"):
-        tag.replace_with("x")
-    assert not re.findall(r".{0,9}[\u4e00-\u9fff][,;:?!.(].{0,9}", page.get_text())
+    for page in pages.values():
+        for hint in page.select("leafsum-answer template"):
+            hint.replace_with(BeautifulSoup(hint.decode_contents(), "html.parser"))
+        for tag in page.find_all(["pre", "code", "script"]):
+            tag.replace_with("x")
+        assert not re.findall(r"\*\*|`|\{#|\]\(|\|--|&#\d|<data|[\ufdd0\ufdd1]", page.get_text())
+    assert not re.findall(r".{0,9}[\u4e00-\u9fff][,;:?!.(].{0,9}", pages["zh"].get_text())
 
 
 @pytest.mark.parametrize("source", sorted(DOCS.glob("lessons/*/*.md")), ids=str)
@@ -66,7 +57,8 @@ def test_the_site_names_no_local_path(site):
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_adds_at_most_100_kb_to_the_theme(site, name, language):
     file = site / language / f"{name}.html"
-    page = BeautifulSoup(file.read_text("utf-8"), "html.parser")
+    tags = "".join(re.findall(r"<script [^>]*></script>|<link [^>]*>", file.read_text("utf-8")))
+    page = BeautifulSoup(tags, "html.parser")
     loaded = [tag.get("src") or tag["href"] for tag in page.select("script[src], link[href$=css]")]
     ours = [link for link in loaded if not re.search("assets/(javascripts|stylesheets)/", link)]
     files = [file, *(file.parent / urlsplit(link).path for link in ours)]
