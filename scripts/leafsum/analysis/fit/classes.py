@@ -41,7 +41,8 @@ def other_classes(
         return None
     code = linear_sum_assignment(sums + 1e-6 * np.eye(count), maximize=True)[1]
     evidence = [_gain(table, label, code) for table in (centred, scores)]
-    if min(evidence) < 2.5 or sum(evidence) < 8:
+    # Beside absent classes, a weak model's favourite class would tempt every renaming.
+    if min(evidence) < (2.5 if rows.all() else 6) or sum(evidence) < 8:
         return None
     guessed = names is not None and names != comparison.model.classes
     if _may_be_its_mistakes(scores, label, code) and not _is_flawless(comparison, scores, guessed):
@@ -80,4 +81,4 @@ def _is_flawless(comparison: Comparison, scores: Doubles, guessed: bool) -> bool
     doubt = 1 - np.exp(scores.max(axis=1)).mean()
     ordinary = len(scores) >= 100 and comparison.as_it_stands.evidence.max() < 5
     # An order that only the alphabet suggested deserves less trust than the user's own codes.
-    return bool(ordinary and doubt < (0.25 if guessed else 0.03))
+    return bool(ordinary and doubt < (0.25 if guessed else 0.02))

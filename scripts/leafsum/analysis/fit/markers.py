@@ -62,7 +62,8 @@ def _try_marker(
 
 
 def _convinces(trial: Trial, stands_out: bool, explains: bool) -> bool:
-    if trial.gain <= 0 or trial.by_targets < -3:
+    least = (3 if stands_out else 15) if trial.few_rows else 0
+    if trial.gain <= least or trial.by_targets < -3:
         return False
     if not explains:
         return trial.gain > (5 if stands_out else 20) and trial.left < 0.1 and trial.settles

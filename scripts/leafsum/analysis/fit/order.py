@@ -17,7 +17,6 @@ type Mask = NDArray[np.bool_]
 
 _COLUMNS = 200  # in a wider table, only those that fit worst may move
 _SPLITS = 40  # for each feature, those with the most cover
-_ROWS = 100  # with fewer, too many orders settle by chance
 _STAY = 0.03  # what a move must gain, so that columns that look alike stay where they are
 
 
@@ -45,7 +44,8 @@ def other_order(comparison: Comparison) -> Misreading | None:
         # Columns that look alike stay in the wrong places, so a true guess may not settle.
         proven = (alien[moved, moved] & ~alien[moved, order[moved]]).sum() >= 2
         fits = trial.gain > 10 and trial.left < 0.15 and trial.by_targets > -2
-        if fits and (proven or (len(read) >= _ROWS and trial.left < 0.06 and trial.settles)):
+        decisive = not trial.few_rows and trial.gain > 18 and trial.left < 0.06
+        if fits and (proven or (decisive and trial.settles)):
             found.append((trial.misfit, features, columns))
     if not found:
         return None

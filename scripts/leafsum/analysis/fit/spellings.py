@@ -26,27 +26,37 @@ def codes_from_one(comparison: Comparison, least_rows: int) -> Misreading | None
     features = [at for at in coded if at in listed and (values[:, at] == 1).any()]
     if not features:
         return None
-    highest = {at: max(listed[at]) for at in features}
     read = values.copy()
     read[:, features] -= 1
     trial = Trial(comparison, read, features)
-    # Without the unknown code, a segment that lacks the first category may look the same.
-    unknown = [at for at in features if (values[:, at] == highest[at] + 1).any()]
-    # Trees that list four codes, and leave none out, would have listed the next one too.
-    all_listed = any(len(listed[at]) == highest[at] + 1 >= 4 for at in unknown)
-    left = 0.15 if trial.by_targets > 1 else 0.03
-    by_covers = unknown and trial.gain > (-1 if all_listed else 2) and trial.left < left
-    by_targets = trial.gain > -1 and trial.by_targets > DECISIVE
-    if not ((by_covers and trial.by_targets > -1.5 and trial.settles) or by_targets):
+    # Without a code that the model lacks, a segment that lacks the first category looks the same.
+    beyond = [listed[at] for at in features if (values[:, at] == max(listed[at]) + 1).any()]
+    if not _convinces(trial, beyond):
         return None
 
     levels = []
     for at in features:
         found, rows = np.unique(values[values[:, at] > 0, at], return_counts=True)
-        levels.append(str(int(found[rows >= least_rows].max(initial=highest[at] + 1))))
+        levels.append(str(int(found[rows >= least_rows].max(initial=max(listed[at]) + 1))))
     # The option knows a model without names by f0, f1, …, whatever the table's headings.
     names = tuple(forest.features[at].name if forest.named else f"f{at}" for at in features)
     return Misreading("codes", names, tuple(levels), "--categories levels.json")
+
+
+def _convinces(trial: Trial, listed: list[set[int]]) -> bool:
+    """`listed` holds the codes that the splits name, for each feature with the next code too."""
+    if trial.gain <= -1 or trial.by_targets < -1.5:
+        return False
+    if trial.by_targets > DECISIVE:
+        return True
+    supported = trial.by_targets > 1
+    if not listed or trial.left > (0.15 if supported else 0.03) or not trial.settles:
+        return False
+    # Trees that name four codes, and leave none out, would have named the next one too.
+    if any(len(codes) == max(codes) + 1 >= 4 for codes in listed):
+        return True
+    # The shares of one or two categories may match their neighbours' by chance.
+    return trial.gain > (2 if supported or sum(map(len, listed)) > 2 else 50)
 
 
 def thousands_separators(comparison: Comparison) -> Misreading | None:

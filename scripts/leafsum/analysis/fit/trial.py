@@ -32,6 +32,7 @@ class Trial:
         noise = max(np.linalg.norm(np.maximum(before.noise, after.noise)[features]), 1e-12)
         excused = 2 * noise + _TOLERATED * after.reach[features].sum()
 
+        self.few_rows = len(values) < 100  # then many readings settle by chance
         self.noise = float(noise)
         self.misfit = float(after.misfit.sum())  # over all features
         self.gain = float((was - remains) / noise)  # the misfit removed, in units of noise
