@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import xgboost
 
-from leafsum.export.run import ExportOptions, export
+from leafsum.analysis.explanation import Explanation
+from leafsum.export.run import export
 from leafsum.model.load import load_model
 from leafsum.table.batch import Batch, Table
 
@@ -34,7 +35,7 @@ def run(tmp_path):
     """Export rows, which arrive 37 at a time, into a folder under tmp_path."""
 
     def run(
-        model, values, target=None, ids=None, base_margin=None, to="", progress=None, **options
+        model, values, target=None, ids=None, base_margin=None, to="", sample=None, private=False, **options
     ):
         columns = (
             np.arange(len(values)),
@@ -49,7 +50,9 @@ def run(tmp_path):
                 yield Batch(*(None if c is None else c[start : start + 37] for c in columns))
 
         table = Table(len(values), batches)
-        return export(model, table, tmp_path / to, ExportOptions(**options), progress)
+        explanation = Explanation(model, table, sample=sample, private=private)
+        export(explanation, tmp_path / to, **options)
+        return explanation.summary
 
     return run
 
@@ -57,8 +60,10 @@ def run(tmp_path):
 @pytest.fixture
 def small_batches(monkeypatch):
     """Make a few hundred rows take every path that millions take."""
-    monkeypatch.setattr("leafsum.export.run._BATCH_ROWS", 90)
+    monkeypatch.setattr("leafsum.analysis.rows._BATCH_ROWS", 90)
+    monkeypatch.setattr("leafsum.analysis.rows._HELD_VALUES", 0)
+    monkeypatch.setattr("leafsum.analysis.explanation._KEPT_CELLS", 0)
     monkeypatch.setattr("leafsum.analysis.ties.groups._CELLS", 40)
-    monkeypatch.setattr("leafsum.analysis.ties.store._FILE_BYTES", 2000)
-    monkeypatch.setattr("leafsum.analysis.ties.store._CROWD", 50)
-    monkeypatch.setattr("leafsum.analysis.ties.store._LINES", 4)
+    monkeypatch.setattr("leafsum.analysis.ties.store._PILE_BYTES", 2000)
+    monkeypatch.setattr("leafsum.analysis.ties.store._THRONG", 50)
+    monkeypatch.setattr("leafsum.export.ties._LINES", 4)

@@ -1,6 +1,7 @@
 """XGBoost's outputs, explained and checked."""
 
 from leafsum.api import explain
-from leafsum.outcome import Outcome
+lazy from leafsum.result.result import Result
+lazy from leafsum.result.row import Row
 
-__all__ = ["Outcome", "explain"]
+__all__ = ["Result", "Row", "explain"]

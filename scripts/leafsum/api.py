@@ -6,7 +6,7 @@ Its steps are imported lazily, so that a refused input is answered before the re
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
@@ -15,21 +15,21 @@ lazy from tqdm import tqdm
 
 from leafsum.errors import InputError
 from leafsum.export.folder import replacing
-from leafsum.outcome import Outcome
 from leafsum.resources import LANGUAGES
-lazy from leafsum.analysis.results import Export
-lazy from leafsum.export.run import ExportOptions
+lazy from leafsum.analysis.explanation import Explanation
+lazy from leafsum.export.run import export
 lazy from leafsum.inputs import open_model, open_table, with_headings
 lazy from leafsum.report.build import build_report
+lazy from leafsum.result.result import Result
 
-FilePath = str | os.PathLike[str]
+type FilePath = str | os.PathLike[str]
 
 
 def explain(
     model: Any,
     X: Any,
     y: Any = None,
-    out: FilePath = "report",
+    out: FilePath | None = "report",
     *,
     target: str | Sequence[str] | None = None,
     id: Any = None,
@@ -38,17 +38,20 @@ def explain(
     missing: float | None = None,
     base_margin: Any = None,
     categories: Mapping[str, Sequence[str]] | FilePath | None = None,
+    classes: Sequence[object] | None = None,
     encoding: str | None = None,
     format: Literal["csv", "parquet"] | None = None,
     sample: int | None = None,
     no_rows: bool = False,
-) -> Outcome:
-    """Write a report on what `model` predicts for the rows of `X` into the folder `out`.
+) -> Result:
+    """Explain what `model` predicts for the rows of `X`, and write a report into the folder `out`.
+
+    With `out=None` nothing is written, and the result does its work when it is first asked for.
 
     `model` is a Booster, a fitted scikit-learn wrapper, or the path of a saved model. `X` is a
-    pandas or polars frame, an array, a sparse matrix, or the path of a table. `y` holds the
-    targets, unless `target` names their columns in `X`. `id` and `base_margin` take either
-    column names or values. The other keywords are the options of `leafsum explain`.
+    data frame, an array, a sparse matrix, or the path of a table. `y` holds the targets, unless
+    `target` names their columns in `X`. `id` and `base_margin` take either column names or values.
+    The other keywords are the options of `leafsum explain`.
 
     Raises InputError, a ValueError, for what it cannot use, and leaves `out` as it was.
     """
@@ -57,30 +60,38 @@ def explain(
     if sample is not None and not (isinstance(sample, Integral) and sample > 0):
         raise InputError(f"Cannot sample {sample!r} rows. Ask for a whole number, at least 1.")
     files = [Path(each) for each in (model, X, categories) if isinstance(each, str | os.PathLike)]
-    with replacing(Path(out), files) as folder:
+    path = None if out is None else Path(out)
+    with replacing(path, files) if path else nullcontext() as folder:
         loaded = open_model(model, X, rounds, categories, missing)
-        table, columns = open_table(loaded, X, y, target, id, base_margin, encoding)
-        loaded = with_headings(loaded, table)
+        table, columns = open_table(loaded, X, y, target, id, base_margin, encoding, classes)
+        explanation = Explanation(
+            with_headings(loaded, table), table, sample=sample and int(sample), private=no_rows
+        )
+        if folder:
+            recorded = {
+                "target": columns.target,
+                "id": columns.id,
+                "lang": lang,
+                "rounds": rounds if isinstance(rounds, str) else int(rounds),
+                "missing": loaded.missing,
+                "base_margin": columns.base_margin,
+                "categories": categories is not None,
+                "classes": classes is not None,
+                "encoding": encoding,
+            }
+            with _progress(explanation.rows.count) as advance:
+                written = export(explanation, folder / "data", format, recorded, advance)
+                build_report(explanation, folder, written, (lang,) if lang else LANGUAGES)
+    result = Result(explanation, _index_of(X), path, lang or LANGUAGES[0])
+    if path:
+        print(result)
+    return result
 
-        recorded = {
-            "target": columns.target,
-            "id": columns.id,
-            "lang": lang,
-            "rounds": rounds if isinstance(rounds, str) else int(rounds),
-            "missing": loaded.missing,
-            "base_margin": columns.base_margin,
-            "categories": categories is not None,
-            "encoding": encoding,
-        }
-        options = ExportOptions(format, sample and int(sample), not no_rows, recorded)
-        with _progress(table.rows) as advance:
-            languages = (lang,) if lang else LANGUAGES
-            done = build_report(loaded, table, folder, languages, options, advance)
-    outcome = Outcome(
-        Path(out), done.checks, done.explained_rows, _row_data(done), done.out_of_range
-    )
-    print(outcome)
-    return outcome
+
+def _index_of(X: Any) -> Any:
+    # Whoever holds a pandas frame has imported pandas already.
+    pandas = sys.modules.get("pandas")
+    return X.index if pandas and isinstance(X, pandas.DataFrame) else None
 
 
 @contextmanager
@@ -97,18 +108,3 @@ def _progress(rows: int) -> Iterator[Callable[[int], Any]]:
         leave=False,
     ) as bar:
         yield bar.update
-
-
-def _row_data(done: Export) -> str:
-    if done.openable is None:
-        return "The report holds no row-level data: only the model, and totals over the rows."
-    batch = done.openable.batch
-    extras = {"target": batch.target, "id": batch.ids, "base margin": batch.base_margin}
-    held = ["features", *(name for name, column in extras.items() if column is not None)]
-    listed = " and ".join(filter(None, [", ".join(held[:-1]), held[-1]]))
-    which = "every" if len(batch.rows) == done.explained_rows else f"{len(batch.rows):,}"
-    return (
-        f"The report holds the {listed} of {which} explained row{'s' * (which != 'every')}, and "
-        f"each row's {'id, ' * (batch.ids is not None)}prediction, leaves and contributions.\n"
-        "To leave all that out, use --no-rows (no_rows=True in Python)."
-    )

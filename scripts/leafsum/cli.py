@@ -100,11 +100,12 @@ def _add_explain(command: argparse.ArgumentParser) -> None:
         help="each row's starting margin; once for each output",
     )
     add("--categories", metavar="FILE", help="JSON: each feature's category names, in code order")
+    add("--classes", metavar="A,B,…", help="the classes' names, in the order of their codes")
     add("--encoding", metavar="NAME", help="of a text table, such as gbk (default: UTF-8)")
     add(
         "--format",
         choices=("csv", "parquet"),
-        help="of the exports (default: CSV up to 50,000 rows, then Parquet)",
+        help="of the exports (default: CSV, or Parquet for a large table)",
     )
     add("--sample", type=int, metavar="N", help="explain only a seeded sample of N rows")
     add("--no-rows", action="store_true", help="leave out all row-level data")

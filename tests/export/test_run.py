@@ -5,6 +5,7 @@ import numpy as np
 import pyarrow.parquet
 import pytest
 
+from leafsum.analysis.explanation import Explanation
 from leafsum.errors import InputError
 from leafsum.export.run import export
 from leafsum.model.load import load_model
@@ -12,6 +13,10 @@ from leafsum.table.batch import Batch, Table
 from models import random_model
 
 pytestmark = pytest.mark.usefixtures("small_batches")
+
+
+def listed(folder):
+    return json.loads((folder / "manifest.json").read_text("utf-8"))["files"]
 
 
 def read(path):
@@ -27,8 +32,8 @@ def read(path):
 @pytest.mark.parametrize("seed", range(10))
 def test_tables_hold_every_number_to_the_last_bit(run, tmp_path, seed, format):
     model, values = random_model(seed)
-    done = run(model, values, format=format)
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(done.files)
+    run(model, values, format=format)
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(listed(tmp_path))
     referee, rows, outputs = model.referee, np.arange(len(values)), model.forest.outputs
     wanted = {
         "predictions": np.c_[rows, referee.margin(values), referee.prediction(values)],
@@ -66,8 +71,8 @@ def test_columns_and_manifest(run, tmp_path):
 def test_two_runs_give_the_same_bytes(run, line, tmp_path, format):
     model, values, _ = line
     for folder in ("one", "two"):
-        done = run(model, np.tile(values, (3, 1)), to=folder, format=format)
-    for name in done.files:
+        run(model, np.tile(values, (3, 1)), to=folder, format=format)
+    for name in listed(tmp_path / "one"):
         assert (tmp_path / "one" / name).read_bytes() == (tmp_path / "two" / name).read_bytes()
 
 
@@ -101,7 +106,7 @@ def test_a_sample_keeps_the_original_row_numbers(run, line, tmp_path):
         400,
         100,
         100,
-        400,
+        100,
     )
     assert rows.max() > 300 and np.array_equal(done.openable.batch.rows, rows)
     assert np.array_equal(written[:, 1:2], model.referee.margin(values[rows]))
@@ -115,7 +120,7 @@ def test_a_base_margin_replaces_the_intercept(run, line):
     assert np.array_equal(done.openable.margin, model.referee.margin(values, offsets))
 
 
-def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(monkeypatch, run, line):
+def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(monkeypatch, run, line, tmp_path):
     monkeypatch.setattr("leafsum.export.run.CSV_ROWS", 399)
     for name, value in {
         "ALL_OPENABLE": 399,
@@ -126,7 +131,7 @@ def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(monkeypatch,
         monkeypatch.setattr(f"leafsum.analysis.selection.{name}", value)
     model, values, target = line
     done = run(model, values, target, ids=list(map(str, range(400))))
-    assert "leaves.parquet" in done.files
+    assert "leaves.parquet" in listed(tmp_path)
 
     kept, margin = done.openable, model.referee.margin(values)[:, 0]
     rows = kept.batch.rows
@@ -152,9 +157,9 @@ def test_openable_rows_never_hold_more_values_than_a_page_can_load(monkeypatch, 
 @pytest.mark.parametrize("seed", [0, 1, 5, 6])
 def test_without_rows_only_aggregates_come_out(run, tmp_path, seed):
     model, values = random_model(seed)
-    done = run(model, values, ids=["secret"] * len(values), rows=False)
+    done = run(model, values, ids=["secret"] * len(values), private=True)
     names = ["manifest.json", "model.json", "ties.csv", "trees.txt"]
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(done.files) == names
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(listed(tmp_path)) == names
     assert done.openable is None and done.plotted is None
     header, lines = read(tmp_path / "ties.csv")
     assert "first_row" not in header
@@ -175,9 +180,24 @@ def test_refusals(run, line, tmp_path):
     model, values, _ = line
     with pytest.raises(InputError, match="no data rows"):
         run(model, values[:0])
-    with pytest.raises(InputError, match="at least 1"):
-        run(model, values, sample=0)
     with pytest.raises(InputError, match="csv or parquet"):
         run(model, values, format="xlsx")
     with pytest.raises(InputError, match="had 399 rows"):
-        export(model, Table(399, lambda size: iter([Batch(np.arange(400), values)])), tmp_path)
+        Explanation(model, Table(399, lambda size: iter([Batch(np.arange(400), values)])))
+
+
+def test_many_values_in_few_rows_give_parquet(monkeypatch, run, line, tmp_path):
+    model, values, _ = line
+    for most, format in ((1600, "csv"), (1599, "parquet")):  # 400 rows of 3 features and the bias
+        monkeypatch.setattr("leafsum.export.run.CSV_VALUES", most)
+        run(model, values, to=format)
+        assert f"contributions.{format}" in listed(tmp_path / format)
+
+
+def test_a_table_that_changes_between_passes_is_refused(line):
+    model, values, _ = line
+    explanation = Explanation(model, Table(400, lambda _: iter([Batch(np.arange(400), values)])))
+    assert explanation.summary.explained_rows == 400
+    values[7] += 1
+    with pytest.raises(InputError, match="has changed"):
+        explanation.interactions()

@@ -60,8 +60,7 @@ def test_a_pipeline_as_the_manual_says_and_with_its_raw_rows(explain):
     assert "Check the units" not in str(result) + text_of(result.path / "en/index.html")
 
     result = explain(pipeline[-1], X)
-    assert "age" in result.out_of_range
-    assert "Check the units" in str(result)
+    assert "Check the units: every value of “age”" in str(result)
     assert "Check the units" in text_of(result.path / "en/index.html")
 
 
@@ -103,7 +102,7 @@ def test_columns_are_given_by_name_or_by_value(explain):
     by_name = exported(result.path)
     explain(model, X, score, id=list(extra.who), base_margin=extra.start)
     pd.testing.assert_frame_equal(exported(result.path), by_name)
-    assert "features, target, id and base margin of every explained row" in result.holds
+    assert "features, target, id and base margin of every explained row" in str(result)
 
 
 def test_the_result_links_to_the_report(tmp_path, monkeypatch, capsys):

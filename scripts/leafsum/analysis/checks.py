@@ -14,6 +14,7 @@ _COMPARED: dict[CheckName, tuple[str, str]] = {
     "contribution_sum": ("bias + contributions", "margin"),
     "link": ("the link of the margin", "prediction"),
     "contributions": ("our contribution", "pred_contribs"),
+    "interactions": ("our interaction", "pred_interactions"),
 }
 
 

@@ -1,12 +1,16 @@
 """Leaves, margins, predictions and contributions of some rows, each checked against XGBoost."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.checks import compare, merge_checks
-from leafsum.analysis.results import Explained
+from leafsum.analysis.results import Check, Explained, Scored
 from leafsum.analysis.selection import Sample, take
 from leafsum.analysis.shap.contributions import Contributions
+from leafsum.analysis.shap.interactions import Interactions
+from leafsum.analysis.shap.paths import paths_of
 from leafsum.analysis.tolerance import (
     contribution_sum_tolerance,
     contribution_tolerance,
@@ -17,7 +21,7 @@ from leafsum.analysis.tolerance import (
 from leafsum.errors import InputError
 from leafsum.model.forest import Floats, Forest, Ints
 from leafsum.model.link import apply_link
-from leafsum.model.load import Model
+from leafsum.model.model import Model
 from leafsum.table.batch import Batch
 
 # How many rows are compared with pred_contribs, whose work per row is about the sum of the leaves'
@@ -29,55 +33,129 @@ def explain_rows(model: Model, batch: Batch) -> Explained:
     """Everything that the model says about the rows. Raises CheckError if a number is off."""
     if not len(batch.rows):
         raise InputError("There are no rows to explain. Give at least one.")
-    return Explainer(model, len(batch.rows), len(batch.rows)).explain(batch)
+    return Work(Explainer(model, len(batch.rows), len(batch.rows)), batch, 0).explained
 
 
 class Explainer:
-    """Explains `rows` rows, which arrive in batches of about `batch_rows`."""
+    """What the batches of one table share. There are `rows` rows, about `batch_rows` at a time."""
 
     def __init__(self, model: Model, rows: int, batch_rows: int) -> None:
-        self._forest, self._referee = model.forest, model.referee
-        self._contributions = Contributions(model.forest, batch_rows)
-        paths = self._contributions.paths
-        self._slack = pred_contribs_slack(paths)
-        work = np.square(model.forest.depth[paths.parent >= 0], dtype=np.float64).sum() / 2
-        compared = int(np.clip(_COMPARED_WORK / (work + 1), _MIN_COMPARED, _MAX_COMPARED))
-        self._compared = Sample(rows, compared if self._slack else 0)
-        self._compares_all = compared >= rows
+        self.model, self.rows, self._batch_rows = model, rows, batch_rows
 
-    def explain(self, batch: Batch) -> Explained:
-        forest, referee, rows = self._forest, self._referee, batch.rows
+    @cached_property
+    def contributions(self) -> Contributions:
+        return Contributions(self.model.forest, self._batch_rows)
+
+    @cached_property
+    def interactions(self) -> Interactions:
+        return Interactions(self.model.forest, self._batch_rows)
+
+    @cached_property
+    def slack(self) -> float:
+        return pred_contribs_slack(paths_of(self.model.forest))
+
+    @cached_property
+    def compared(self) -> Sample:
+        """The rows whose contributions XGBoost works out too."""
+        work = np.square(self.model.forest.depth.clip(0), dtype=np.float64).sum() / 2
+        count = int(np.clip(_COMPARED_WORK / (work + 1), _MIN_COMPARED, _MAX_COMPARED))
+        return Sample(self.rows, count if self.slack else 0)
+
+
+class Work:
+    """One batch, which follows `first` explained rows. A part is computed when first asked for."""
+
+    def __init__(self, explainer: Explainer, batch: Batch, first: int) -> None:
+        self.batch, self._explainer, self._first = batch, explainer, first
+        self._forest, self._referee = explainer.model.forest, explainer.model.referee
+        self._checks: list[Check] = []
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        """Of the parts computed so far."""
+        return merge_checks(self._checks)
+
+    @cached_property
+    def scored(self) -> Scored:
+        forest, referee, batch = self._forest, self._referee, self.batch
         matrix = referee.matrix(batch.values, batch.base_margin)
         leaves = _by_column(referee.leaves(matrix))
         margin, prediction = referee.margin(matrix), referee.prediction(matrix)
         del matrix  # twice the size of the values
-
-        rounded, exact = _add_leaves(forest, leaves, batch.base_margin)
-        allowed = np.broadcast_to(sum_tolerance(forest, batch.base_margin), margin.shape)
+        added = _add_leaves(forest, leaves, batch.base_margin, np.float32)
         linked = apply_link(forest.link, margin)
-        checks = [
-            compare("leaf_sum", rows, rounded, margin, allowed),
-            compare("link", rows, linked, prediction, link_tolerance(prediction)),
+        self._checks += [
+            compare("leaf_sum", batch.rows, added, margin, self._allowed),
+            compare("link", batch.rows, linked, prediction, link_tolerance(prediction)),
         ]
+        return Scored(forest, batch, leaves, margin, prediction)
 
-        contributions = self._contributions(batch.values, batch.base_margin)
-        for_sum = contribution_sum_tolerance(allowed, rounded, exact)
-        if len(some := self._compared.among_next(len(rows))):
+    @cached_property
+    def contributions(self) -> Floats:
+        """(rows, outputs, features + 1), the bias last."""
+        explainer, batch, margin = self._explainer, self.batch, self._margin()
+        contributions = explainer.contributions(batch.values, batch.base_margin)
+        if len(some := self._compared):
             sample, ours = take(batch, some), contributions[some]
-            theirs = referee.contributions(sample.values, sample.base_margin)
-            tolerance = contribution_tolerance(forest, allowed[some] * self._slack, ours)
-            checks.append(compare("contributions", sample.rows, ours, theirs, tolerance))
+            theirs = self._referee.contributions(sample.values, sample.base_margin)
+            allowed = self._tolerance(some, ours)
+            self._checks.append(compare("contributions", sample.rows, ours, theirs, allowed))
             # Where XGBoost has worked out every row, and well, readers get its very digits.
-            if self._compares_all and (np.abs(_add_up(theirs) - margin) <= for_sum).all():
-                contributions = theirs
-        checks.append(compare("contribution_sum", rows, _add_up(contributions), margin, for_sum))
-        return Explained(
-            forest, batch, leaves, margin, prediction, contributions, merge_checks(checks)
-        )
+            if explainer.compared.size == explainer.rows:
+                total = _add_up(theirs)
+                if (np.abs(total - margin) <= self._sum_tolerance(total, margin)).all():
+                    contributions = theirs
+        total = _add_up(contributions)
+        allowed = self._sum_tolerance(total, margin)
+        self._checks.append(compare("contribution_sum", batch.rows, total, margin, allowed))
+        return contributions
+
+    @property
+    def explained(self) -> Explained:
+        scored = self.scored
+        return Explained(**vars(scored), contributions=self.contributions, checks=self.checks)
+
+    def fill_interactions(self, result: Floats) -> list[Check]:
+        """`result` is zeros, (rows, outputs, features + 1, features + 1)."""
+        self._explainer.interactions.fill(result, self.batch.values, self.contributions)
+        if not len(some := self._compared[:_MIN_COMPARED]):
+            return []
+        sample = take(self.batch, some)
+        theirs = self._referee.interactions(sample.values, sample.base_margin)
+        # The diagonal is what the other entries leave of a contribution, errors included.
+        allowed = 2 * self._tolerance(some, np.abs(theirs).sum(axis=3))[..., None]
+        return [compare("interactions", sample.rows, result[some], theirs, allowed)]
+
+    @property
+    def _compared(self) -> NDArray[np.intp]:
+        return self._explainer.compared.among(self._first, len(self.batch.rows))
+
+    @cached_property
+    def _allowed(self) -> NDArray[np.float64]:
+        shape = len(self.batch.rows), self._forest.outputs
+        return np.broadcast_to(sum_tolerance(self._forest, self.batch.base_margin), shape)
+
+    def _margin(self) -> Floats:
+        """Margins alone take XGBoost a fraction of the time that leaves do."""
+        if "scored" in vars(self):
+            return self.scored.margin
+        return self._referee.margin(self.batch.values, self.batch.base_margin)
+
+    def _tolerance(self, some: NDArray[np.intp], sizes: Floats) -> NDArray[np.float64]:
+        allowed = self._allowed[some] * self._explainer.slack
+        return contribution_tolerance(self._forest, allowed, sizes)
+
+    def _sum_tolerance(self, total: NDArray[np.float64], margin: Floats) -> NDArray[np.float64]:
+        """The margin's own drift takes the leaves to measure, and is seldom needed."""
+        if (np.abs(total - margin) <= self._allowed).all():
+            return self._allowed
+        exact = _add_leaves(self._forest, self.scored.leaves, self.batch.base_margin, np.float64)
+        rounded = _add_leaves(self._forest, self.scored.leaves, self.batch.base_margin, np.float32)
+        return contribution_sum_tolerance(self._allowed, rounded, exact)
 
 
 def _add_up(contributions: Floats) -> NDArray[np.float64]:
-    return contributions.sum(axis=2, dtype=np.float64)
+    return np.einsum("rof->ro", contributions, dtype=np.float64)
 
 
 def _by_column(leaves: Ints) -> Ints:
@@ -88,17 +166,13 @@ def _by_column(leaves: Ints) -> Ints:
     return columns
 
 
-def _add_leaves(
-    forest: Forest, leaves: Ints, base_margin: Floats | None
-) -> tuple[Floats, NDArray[np.float64]]:
-    """The margins as XGBoost adds them, in float32 and in file order, and without rounding."""
+def _add_leaves[T: np.floating](
+    forest: Forest, leaves: Ints, base_margin: Floats | None, precision: type[T]
+) -> NDArray[T]:
+    """The margins, added in file order. In float32, that is how XGBoost adds them."""
     start = forest.intercept if base_margin is None else base_margin
-    rounded = np.broadcast_to(start, (len(leaves), forest.outputs)).T.copy()
-    exact = rounded.astype(np.float64)
+    total = np.broadcast_to(start, (len(leaves), forest.outputs)).T.astype(precision, "C")
+    added = forest.value * np.repeat(forest.tree_weight, np.diff(forest.offsets))
     for tree, output in enumerate(forest.tree_output):
-        added = (
-            forest.value[forest.offsets[tree] :].take(leaves[:, tree]) * forest.tree_weight[tree]
-        )
-        rounded[output] += added
-        exact[output] += added
-    return rounded.T, exact.T
+        total[output] += added[forest.offsets[tree] :].take(leaves[:, tree])
+    return total.T

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.results import Explained, LossName, MetricName, Metrics
+from leafsum.analysis.results import LossName, MetricName, Metrics, Scored
 from leafsum.errors import InputError
 from leafsum.model.forest import Floats, Forest
 from leafsum.model.load import Model
@@ -46,7 +46,7 @@ class Scorer:
         self._ranked: list[tuple[Floats, NDArray[np.bool_]]] = []
         self._soft_labels = False
 
-    def add(self, explained: Explained) -> Floats | None:
+    def add(self, explained: Scored) -> Floats | None:
         """Score a batch, and return each row's loss."""
         target = explained.batch.target
         if target is None or self._task.loss is None:

@@ -1,4 +1,4 @@
-"""What the export stage hands to the render stage."""
+"""The parts of an Explanation."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -14,6 +14,7 @@ CheckName = Literal[
     "contribution_sum",  # bias + contributions against XGBoost's margin
     "link",  # the link of the margin against XGBoost's prediction
     "contributions",  # our contributions against pred_contribs
+    "interactions",  # our interactions against pred_interactions
 ]
 TieCause = Literal[
     "same_leaves",
@@ -44,16 +45,14 @@ class Check:
 
 
 @dataclass(frozen=True, eq=False)
-class Explained:
-    """Some rows, and everything that the model says about them."""
+class Scored:
+    """Some rows, with their leaves and predictions."""
 
     forest: Forest
     batch: Batch
     leaves: Ints  # (rows, trees) node ids within each tree, as pred_leaf
     margin: Floats  # (rows, outputs)
     prediction: Floats  # (rows, outputs); (rows, 1) for the argmax link
-    contributions: Floats  # (rows, outputs, features + 1), the bias last
-    checks: tuple[Check, ...]
 
     @property
     def leaf_values(self) -> Floats:
@@ -64,6 +63,14 @@ class Explained:
     def leading_output(self, row: int) -> int:
         """The one to show first: the row's likeliest class, if the outputs are classes."""
         return int(self.margin[row].argmax()) if self.forest.link in ("softmax", "argmax") else 0
+
+
+@dataclass(frozen=True, eq=False)
+class Explained(Scored):
+    """Some rows, and everything that the model says about them."""
+
+    contributions: Floats  # (rows, outputs, features + 1), the bias last
+    checks: tuple[Check, ...]
 
 
 @dataclass(frozen=True)
@@ -133,14 +140,17 @@ class Openable:
 
 
 @dataclass(frozen=True, eq=False)
-class Export:
-    """What a report shows. Every summary covers all explained rows."""
+class Summary:
+    """What is true of all explained rows together.
+
+    Without row-level data, the counts of `histograms` and `node_rows` are rounded down to tens.
+    """
 
     forest: Forest
     table_rows: int
     explained_rows: int  # fewer than `table_rows` if a sample was asked for
     seed: int  # of every sample
-    # "contributions" is absent where the installed XGBoost's own are known to be wrong.
+    # "contributions" is absent where trees are too deep for XGBoost's own to be exact.
     checks: tuple[Check, ...]
 
     openable: Openable | None  # None without row-level data
@@ -153,4 +163,3 @@ class Export:
     out_of_range: tuple[str, ...]  # features whose values vary, but all lie beyond the thresholds
     metrics: Metrics | None  # None without a known target, and for ranking and survival models
     ties: TieSummary
-    files: tuple[str, ...]  # the names of the files written

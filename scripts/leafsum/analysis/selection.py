@@ -1,4 +1,4 @@
-"""Choosing rows: seeded samples, batches of even size, and the rows that a report keeps."""
+"""Choosing rows: seeded samples, and the rows that a report keeps."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
@@ -19,22 +19,25 @@ OPENABLE_SAMPLE = 10_000
 EXTREMES = 100  # rows kept at each end of the margins, shared among the outputs, and of the losses
 PLOTTED = 1_000
 _PLOTTED_CELLS = 2**24
-_MIN_READ = 4096  # rows, so that a small sample does not slow the reading of a large table
 
 type PerRow = Batch | Explained | Openable
 
 
 class Sample:
-    """A seeded choice among `rows` rows, handed out as they stream by."""
+    """A seeded choice among `rows` rows."""
 
     def __init__(self, rows: int, size: int) -> None:
-        self._chosen = np.full(rows, size >= rows)
+        self.size = min(size, rows)
+        self._chosen = None  # stands for all
         if size < rows:
-            self._chosen[np.random.default_rng(SEED).choice(rows, size, replace=False)] = True
+            self._chosen = np.sort(np.random.default_rng(SEED).choice(rows, size, replace=False))
 
-    def among_next(self, rows: int) -> NDArray[np.intp]:
-        passing, self._chosen = self._chosen[:rows], self._chosen[rows:]
-        return np.flatnonzero(passing)
+    def among(self, first: int, rows: int) -> NDArray[np.intp]:
+        """Which of the `rows` rows from `first` on are chosen, counted from `first`."""
+        if self._chosen is None:
+            return np.arange(rows)
+        start, end = self._chosen.searchsorted([first, first + rows])
+        return self._chosen[start:end] - first
 
 
 def join[T: PerRow](parts: Sequence[T]) -> T:
@@ -57,28 +60,6 @@ def _rebuild[T: PerRow](parts: Sequence[T], combine: Callable[[list[NDArray]], N
     return replace(parts[0], **changes)
 
 
-def even_batches(table: Table, rows: int, size: int) -> Iterator[Batch]:
-    """A seeded `rows` of the table's rows, in order, `size` at a time until the last batch."""
-    sample = Sample(table.rows, rows)
-    waiting: list[Batch] = []
-    count = read = 0
-    for batch in table.batches(max(size, _MIN_READ)):
-        waiting.append(take(batch, sample.among_next(len(batch.rows))))
-        read += len(batch.rows)
-        count += len(waiting[-1].rows)
-        while count >= size:
-            whole = join(waiting)
-            yield take(whole, slice(size))
-            waiting, count = [take(whole, slice(size, None))], count - size
-    if read != table.rows:
-        raise InputError(
-            f"The table had {table.rows} rows when they were counted, but {read} when they were "
-            "read. Wait until nothing is writing to it, and try again."
-        )
-    if count:
-        yield join(waiting)
-
-
 class KeptRows:
     """Collects the rows that a report can open, and those that its charts show."""
 
@@ -91,6 +72,7 @@ class KeptRows:
         self._to_open = Sample(rows, self._sampled or rows)
         cells = forest.trees + forest.outputs * (len(forest.features) + 1)
         self._to_plot = Sample(rows, min(PLOTTED, max(1, _PLOTTED_CELLS // cells)))
+        self._seen = 0
         self._openable: list[Openable] = []
         self._extremes: list[Openable] = []
         self._plotted: list[Explained] = []
@@ -100,8 +82,9 @@ class KeptRows:
         rows = Openable(
             explained.batch, explained.margin, explained.prediction, loss, self._sampled
         )
-        self._plotted.append(take(explained, self._to_plot.among_next(count)))
-        self._openable.append(take(rows, self._to_open.among_next(count)))
+        self._plotted.append(take(explained, self._to_plot.among(self._seen, count)))
+        self._openable.append(take(rows, self._to_open.among(self._seen, count)))
+        self._seen += count
         if self._sampled:
             candidates = join([*self._extremes, rows])
             self._extremes = [take(candidates, _extremes(candidates, self._extreme))]

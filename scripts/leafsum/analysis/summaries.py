@@ -1,9 +1,18 @@
 """Figures about all rows together, gathered batch by batch, and about the model alone."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.results import Explained, Histogram, Importance
+from leafsum.analysis.checks import merge_checks
+from leafsum.analysis.metrics import Scorer
+from leafsum.analysis.privacy import CROWD, crowded_bins, in_crowds
+from leafsum.analysis.results import Check, Explained, Histogram, Importance, Summary
+from leafsum.analysis.selection import SEED, KeptRows
+from leafsum.analysis.ties.store import Shelf, TieLines, TieStore
+from leafsum.model.model import Model
 from leafsum.model.forest import Floats, Forest
 
 _BINS = 50  # at most, give or take one for rounding the edges
@@ -23,6 +32,54 @@ def importances(forest: Forest) -> dict[Importance, NDArray[np.float64]]:
         "total_gain": gain,
         "total_cover": cover,
     }
+
+
+class Summariser:
+    """Takes `rows` rows, batch by batch."""
+
+    def __init__(self, model: Model, table_rows: int, rows: int, private: bool, shelf: Shelf | None) -> None:
+        forest = self._forest = model.forest
+        self._table_rows, self._rows, self._private = table_rows, rows, private
+        self._totals, self._scorer = Totals(forest), Scorer(model)
+        self._ties = TieStore(forest, rows, private, shelf)
+        self._kept = None if private else KeptRows(forest, rows)
+        self._checks: tuple[Check, ...] = ()
+
+    def add(self, explained: Explained) -> None:
+        self._checks = merge_checks(self._checks + explained.checks)
+        self._totals.add(explained)
+        self._ties.add(explained)
+        loss = self._scorer.add(explained)
+        if self._kept:
+            self._kept.add(explained, loss)
+
+    def finish(self, tie_lines: Callable[[TieLines], None] | None) -> Summary:
+        totals, kept = self._totals, self._kept
+        histograms = totals.empty_histograms()
+        for records in self._ties.parts():
+            count_into(histograms, records["prediction"], records["count"])
+        node_rows, metrics = totals.node_rows(), self._scorer.metrics()
+        if self._private:
+            classes = self._forest.link in ("argmax", "step")
+            histograms = tuple(crowded_bins(each, classes) for each in histograms)
+            node_rows = in_crowds(node_rows)
+            metrics = metrics if metrics and metrics.rows >= CROWD else None
+        return Summary(
+            forest=self._forest,
+            table_rows=self._table_rows,
+            explained_rows=self._rows,
+            seed=SEED,
+            checks=self._checks,
+            openable=kept.openable() if kept else None,
+            plotted=replace(kept.plotted(), checks=self._checks) if kept else None,
+            mean_contributions=totals.mean_contributions(),
+            importances=importances(self._forest),
+            histograms=histograms,
+            node_rows=node_rows,
+            out_of_range=totals.out_of_range(),
+            metrics=metrics,
+            ties=self._ties.finish(tie_lines),
+        )
 
 
 class Totals:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leafsum.analysis.results import Export
+from leafsum.analysis.results import Summary
 from leafsum.model.forest import Floats
 
 _STRONGEST = 3
@@ -19,9 +19,9 @@ class Thresholds:
     strongest: Floats  # the few whose splits have the largest total gain
 
 
-def ranked_thresholds(done: Export) -> list[Thresholds]:
+def ranked_thresholds(summary: Summary) -> list[Thresholds]:
     """One entry for each feature in use, by mean absolute contribution, the largest first."""
-    forest = done.forest
+    forest = summary.forest
     splits = np.flatnonzero(forest.left >= 0)
     splits = splits[np.argsort(forest.feature[splits], kind="stable")]
     features, starts = np.unique(forest.feature[splits], return_index=True)
@@ -31,5 +31,5 @@ def ranked_thresholds(done: Export) -> list[Thresholds]:
         every, which = np.unique(forest.threshold[numeric], return_inverse=True)
         by_gain = np.argsort(-np.bincount(which, forest.gain[numeric]), kind="stable")
         found.append(Thresholds(feature, every, np.sort(every[by_gain[:_STRONGEST]])))
-    mean = done.mean_contributions.mean(axis=0)
+    mean = summary.mean_contributions.mean(axis=0)
     return sorted(found, key=lambda each: -mean[each.feature])

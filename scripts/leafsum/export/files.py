@@ -15,20 +15,12 @@ import pyarrow.csv
 from numpy.typing import NDArray
 lazy from pyarrow.parquet import ParquetWriter
 
-from leafsum.analysis.results import Explained
-from leafsum.model.forest import Forest
+from leafsum.export.formulas import as_text
+from leafsum.export.tables import Column
 
 Format = Literal["csv", "parquet"]
-Column = tuple[str, NDArray]  # a name, and numbers or `str` objects
 
 _CSV_BLOCK = 1024  # rows
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
-
-
-def as_text(text: str) -> str:
-    """The text, marked with an apostrophe if a spreadsheet would run it as a formula."""
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
 class TableFile(ExitStack):
@@ -77,47 +69,3 @@ def _lines(block: pa.RecordBatch) -> pa.Buffer:
     options = pyarrow.csv.WriteOptions(include_header=False, batch_size=_CSV_BLOCK)
     pyarrow.csv.write_csv(block, text, options)
     return text.getvalue()
-
-
-def numbered(name: str, values: NDArray) -> list[Column]:
-    """`name` for a single column, else `name_0`, `name_1`, …"""
-    if values.shape[1] == 1:
-        return [(name, values[:, 0])]
-    return [(f"{name}_{index}", column) for index, column in enumerate(values.T)]
-
-
-def feature_columns(forest: Forest, ids: bool) -> list[str]:
-    """The features' column names: their own, with underscores added where that is taken."""
-    taken = {"row", "output", "bias", *["id"] * ids}
-    wanted = set(map(as_text, forest.names))
-    columns = []
-    for name in forest.names:
-        column = name
-        while as_text(column) in taken or (column != name and as_text(column) in wanted):
-            column += "_"
-        taken.add(as_text(column))
-        columns.append(column)
-    return columns
-
-
-def row_tables(explained: Explained, features: Sequence[str]) -> dict[str, list[Column]]:
-    """The columns of each table that has a line per row. `features` is from `feature_columns`."""
-    batch, forest = explained.batch, explained.forest
-    keys: list[Column] = [("row", batch.rows)]
-    if batch.ids is not None:
-        keys.append(("id", batch.ids))
-    names = [*features, "bias"]
-    contributions: Iterable[NDArray] = explained.contributions.reshape(-1, len(names)).T
-    return {
-        "predictions": [
-            *keys,
-            *numbered("margin", explained.margin),
-            *numbered("prediction", explained.prediction),
-        ],
-        "leaves": [*keys, *((f"tree_{tree}", ids) for tree, ids in enumerate(explained.leaves.T))],
-        "contributions": [
-            *((name, values.repeat(forest.outputs)) for name, values in keys),
-            ("output", np.tile(np.arange(forest.outputs, dtype=np.int32), len(batch.rows))),
-            *zip(names, contributions, strict=True),
-        ],
-    }

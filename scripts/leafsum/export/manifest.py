@@ -2,14 +2,14 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 
 import numpy as np
 import pyarrow as pa
 
-from leafsum.analysis.results import Export
+from leafsum.analysis.explanation import Explanation
 from leafsum.model.load import Model
 from leafsum.model.referee import xgboost_version
 from leafsum.table.batch import Table
@@ -18,9 +18,10 @@ FORMAT_VERSION = 1
 
 
 def manifest(
-    model: Model, table: Table, done: Export, options: Mapping[str, object], columns: list[str]
+    explanation: Explanation, options: Mapping[str, object], columns: list[str], files: Sequence[str]
 ) -> str:
     """`columns` are the features' names in the contributions table."""
+    model, table, summary = explanation.model, explanation.table, explanation.summary
     content = {
         "format_version": FORMAT_VERSION,
         "versions": {
@@ -38,14 +39,14 @@ def manifest(
             name: str(value) if isinstance(value, float) and not math.isfinite(value) else value
             for name, value in options.items()
         },
-        "explained_rows": done.explained_rows,
-        "seed": done.seed,
-        "checks": [asdict(check) for check in done.checks],
+        "explained_rows": summary.explained_rows,
+        "seed": summary.seed,
+        "checks": [asdict(check) for check in summary.checks],
         "renamed_columns": {
             name: column
             for name, column in zip(model.forest.names, columns, strict=True)
             if column != name
         },
-        "files": done.files,
+        "files": files,
     }
     return json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from leafsum.analysis.explain import explain_rows
+from leafsum.analysis.explanation import Explanation
 from leafsum.analysis.results import Explained
 from leafsum.model.load import load_model
-from leafsum.model.model import Model
-from leafsum.table.batch import Table
 from leafsum.table.objects import frame_categories, read_object
 
 
@@ -16,17 +14,17 @@ class Study:
     """The course exports each one that a lesson's facts.py names, to data/NAME/."""
 
     name: str
-    model: Model
-    table: Table
-    explained: Explained
+    explanation: Explanation
+
+    @property
+    def explained(self) -> Explained:
+        return self.explanation.explained
 
     @property
     def fingerprint(self) -> tuple[str, bytes]:
-        return self.model.sha256, self.explained.batch.values.tobytes()
+        return self.explanation.model.sha256, self.explained.batch.values.tobytes()
 
 
 def study(name: str, booster: Any, rows: Any, target: Any = None) -> Study:
     model = load_model(booster, categories=frame_categories(rows) or None)
-    table = read_object(rows, target, model.forest)
-    (batch,) = table.batches(table.rows)
-    return Study(name, model, table, explain_rows(model, batch))
+    return Study(name, Explanation(model, read_object(rows, target, model.forest)))

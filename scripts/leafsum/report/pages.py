@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from leafsum.analysis.explain import explain_rows
-from leafsum.analysis.results import Explained, Export
+from leafsum.analysis.explanation import Explanation
+from leafsum.analysis.results import Explained, Summary
 from leafsum.analysis.selection import take
 from leafsum.analysis.thresholds import ranked_thresholds
 from leafsum.course.render.page import Edition, Section
@@ -31,14 +32,16 @@ _POINTS, _FEWEST_ROWS = 2**20, 200
 
 
 def render_report(
-    model: Model, table: Table, done: Export, locales: Sequence[Locale]
+    explanation: Explanation, files: Sequence[str], locales: Sequence[Locale]
 ) -> list[Edition]:
+    model, table, summary = explanation.model, explanation.table, explanation.summary
     forest = model.forest
-    shared = _overview(model, table, done) | _rows(model, table, done) | _features(done)
+    shared = _overview(model, table, summary) | _rows(model, table, summary) | _features(summary)
     languages = [locale.language for locale in locales]
     editions = []
     for locale in locales:
         values = shared | {
+            "files": files,
             "classes": class_names(locale, forest, table),
             "phrases": Phrases(locale, forest, None, output_names(locale, model, table)),
         }
@@ -51,14 +54,14 @@ def render_report(
     return editions
 
 
-def _overview(model: Model, table: Table, done: Export) -> dict[str, Any]:
+def _overview(model: Model, table: Table, summary: Summary) -> dict[str, Any]:
     forest = model.forest
-    metrics = done.metrics.values if done.metrics else {}
+    metrics = summary.metrics.values if summary.metrics else {}
     return {
         "model": model,
         "forest": forest,
         "data": table,
-        "done": done,
+        "summary": summary,
         "first": next(table.batches(1)),  # shows which columns were given
         "depth": int(forest.depth.max()),
         "leaves": np.count_nonzero((forest.left < 0) & (forest.depth >= 0)),
@@ -71,22 +74,22 @@ def _overview(model: Model, table: Table, done: Export) -> dict[str, Any]:
     }
 
 
-def _rows(model: Model, table: Table, done: Export) -> dict[str, Any]:
+def _rows(model: Model, table: Table, summary: Summary) -> dict[str, Any]:
     """`pair` is the first row that can be opened, and the one farthest from it in margin."""
-    if done.openable is None:
+    if summary.openable is None:
         none = take(explain_rows(model, next(table.batches(1))), slice(0))
         return {"pair": none, "browsed": none}
-    rows = done.openable
+    rows = summary.openable
     farthest = np.abs(rows.margin - rows.margin[0]).sum(axis=1)[::-1].argmax()
     pair = explain_rows(model, take(rows.batch, np.array([0, -1 - farthest])))
     # The tree browser needs results for its first row only, and routes the others itself.
     return {"pair": pair, "browsed": replace(pair, batch=rows.batch)}
 
 
-def _features(done: Export) -> dict[str, Any]:
-    forest, ranked = done.forest, ranked_thresholds(done)
+def _features(summary: Summary) -> dict[str, Any]:
+    forest, ranked = summary.forest, ranked_thresholds(summary)
     used = [each.feature for each in ranked]
-    columns = [done.mean_contributions.mean(axis=0), *done.importances.values()]
+    columns = [summary.mean_contributions.mean(axis=0), *summary.importances.values()]
     decimals = [0 if (each % 1 == 0).all() else decimals_for(each) for each in columns]
     values: dict[str, Any] = {
         "used": used,
@@ -110,8 +113,8 @@ def _features(done: Export) -> dict[str, Any]:
         ],
         "dots": 0,
     }
-    if done.plotted and used:
-        plotted = _thinned(done.plotted, max(_FEWEST_ROWS, _POINTS // (forest.outputs * len(used))))
+    if summary.plotted and used:
+        plotted = _thinned(summary.plotted, max(_FEWEST_ROWS, _POINTS // (forest.outputs * len(used))))
         values["dots"] = len(plotted.margin)
         values["swarms"] = beeswarm.lay_out(plotted, used)
         values["dependence"] = dependence.lay_out(plotted, ranked)

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from scipy.sparse import csr_array
 
-from leafsum.analysis.shap.paths import Indices, Paths
+from leafsum.analysis.shap.engine import blocks, every_pattern, patterns_of, threads
+from leafsum.analysis.shap.paths import Indices, paths_of
 from leafsum.analysis.shap.plan import Job, plan
 from leafsum.analysis.shap.routing import Ranks, Router
 from leafsum.analysis.shap.walk import Scratch, Walk
@@ -19,7 +20,6 @@ _WALK_CELLS = 2**21  # splits times points times rows
 _LOOK_UP_ROWS = 2**14
 _TURN_ROWS = 2**10
 _TABLE_WIDTH = 32  # features
-_MAX_THREADS = 8
 _RUN_PIECES = 64  # more terms in one float32 sum could drift past the tolerance
 # For larger matrix products, BLAS starts threads of its own, which only get in the way of ours.
 _BLAS_ROWS = 512
@@ -32,8 +32,8 @@ class Contributions:
     """
 
     def __init__(self, forest: Forest, rows: int) -> None:
-        self.paths = Paths(forest)
-        self._router = Router(forest)
+        self.paths = paths_of(forest)
+        self._router = self.paths.router
         self._scratch = Scratch()
         self._jobs = plan(self.paths, rows)
 
@@ -54,12 +54,12 @@ class Contributions:
         def turn(rows: slice) -> None:
             result[rows] = total[..., rows].transpose(2, 0, 1)
 
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+        with threads() as pool:
             ranks = self._router.ranks(values, pool.map)
             for output, features, part in pool.map(run, self._jobs):
                 for feature, line in zip(features, part, strict=True):
                     total[output, feature] += line
-            list(pool.map(turn, _blocks(len(values), _TURN_ROWS)))
+            list(pool.map(turn, blocks(len(values), _TURN_ROWS)))
         return result
 
     def _walk(self, job: Job, column: Indices, ranks: Ranks, part: Floats) -> None:
@@ -68,43 +68,31 @@ class Contributions:
         ones = np.ones(len(splits))  # float64, for a long sum
         by_feature = csr_array((ones, (column[walk.order], np.arange(len(splits)))))
         rows = int(np.clip(_WALK_CELLS // (len(splits) * walk.points), 16, _BLAS_ROWS))
-        for block in _blocks(part.shape[1], rows):
+        for block in blocks(part.shape[1], rows):
             left = self._router.goes_left(splits, ranks[:, block])
             part[:, block] = by_feature @ walk.shares(left, self._scratch)
 
     def _look_up(self, job: Job, column: Indices, ranks: Ranks, part: Floats) -> None:
         walk = Walk(self.paths, job.tops, job.splits)
-        # Bit b of a pattern says whether a row goes left at the piece's split b.
-        every_pattern = (np.arange(2**job.bits) >> np.arange(job.bits)[:, None] & 1).astype(bool)
         shares = np.empty((len(job.splits), 2**job.bits), np.float32)
-        shares[walk.order] = walk.shares(every_pattern[walk.order % job.bits], self._scratch)
+        shares[walk.order] = walk.shares(every_pattern(job.bits)[walk.order % job.bits], self._scratch)
         shares = shares.reshape(-1, job.bits, 2**job.bits)
         splits, column = job.splits.reshape(-1, job.bits), column.reshape(-1, job.bits)
-        pattern_type = np.min_scalar_type(2**job.bits - 1)
 
         for pieces in _narrow_runs(column):
             # These tables share their columns, so that a look-up is one copy and one addition.
             columns = np.unique(column[pieces])
             spread = (column[pieces, :, None] == columns).astype(np.float32)
             tables = self._scratch.array("tables", len(spread), 2**job.bits, len(columns))
-            for block in _blocks(2**job.bits, _BLAS_ROWS):
+            for block in blocks(2**job.bits, _BLAS_ROWS):
                 np.matmul(shares[pieces, :, block].transpose(0, 2, 1), spread, out=tables[:, block])
-            for block in _blocks(part.shape[1], _LOOK_UP_ROWS):
-                patterns = np.zeros((len(tables), block.stop - block.start), pattern_type)
-                for bit in reversed(range(job.bits)):
-                    patterns += patterns
-                    patterns += self._router.goes_left(splits[pieces, bit], ranks[:, block]).view(
-                        "u1"
-                    )
+            for block in blocks(part.shape[1], _LOOK_UP_ROWS):
+                patterns = patterns_of(self._router, splits[pieces], ranks[:, block])
                 total, found = np.zeros((2, patterns.shape[1], len(columns)), np.float32)
                 for table, pattern in zip(tables, patterns, strict=True):
                     # With "clip", NumPy writes straight to `found`.
                     total += table.take(pattern, axis=0, out=found, mode="clip")
                 part[columns, block] += total.T
-
-
-def _blocks(rows: int, size: int) -> Iterator[slice]:
-    return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
 
 
 def _narrow_runs(column: Indices) -> Iterator[slice]:

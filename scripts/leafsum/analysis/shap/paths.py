@@ -1,11 +1,18 @@
 """What contributions need to know about the path to each node."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
+from leafsum.analysis.shap.routing import Indices, Router
 from leafsum.model.forest import Forest
 
-Indices = NDArray[np.intp]
+
+@lru_cache(2)
+def paths_of(forest: Forest) -> Paths:
+    """Kept for the last models, since a service explains row after row with one model."""
+    return Paths(forest)
 
 
 class Paths:
@@ -13,6 +20,7 @@ class Paths:
 
     def __init__(self, forest: Forest) -> None:
         self.forest = forest
+        self.router = Router(forest)
         nodes = len(forest.left)
         splits = np.flatnonzero(forest.left >= 0)
         splits = splits[np.argsort(forest.depth[splits], kind="stable")]

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.shap.paths import Indices
-from leafsum.model.forest import Floats, Forest
+from leafsum.model.forest import Floats, Forest, Ints
 
+Indices = NDArray[np.intp]
 Ranks = NDArray[np.unsignedinteger]
 
 
@@ -63,9 +63,23 @@ class Router:
         list(each(fill, ranks, self._marks, self._marks.values()))
         return ranks.reshape(-1, len(values))
 
+    def leaves(self, values: Floats) -> Ints:
+        """(rows, trees) node ids, as `pred_leaf`."""
+        forest, ranks = self._forest, self.ranks(values)
+        nodes = np.tile(forest.offsets[:-1], len(values))
+        moving = np.arange(len(nodes))
+        while len(moving := moving[forest.left[nodes[moving]] >= 0]):
+            splits = nodes[moving]
+            tested = ranks[self._line[splits], moving // forest.trees]
+            left = self._answer(splits, tested[:, None])[:, 0]
+            nodes[moving] = np.where(left, forest.left[splits], forest.right[splits])
+        return nodes.reshape(len(values), -1) - forest.offsets[:-1]
+
     def goes_left(self, splits: Indices, ranks: Ranks) -> NDArray[np.bool_]:
         """(splits, rows)"""
-        tested = ranks[self._line[splits]]
+        return self._answer(splits, ranks[self._line[splits]])
+
+    def _answer(self, splits: Indices, tested: Ranks) -> NDArray[np.bool_]:
         left = tested <= self._limit[splits, None]
         start = self._start[splits]
         if (listed := start >= 0).any():

@@ -78,7 +78,7 @@ class Walk:
         scale.ravel()[self._incoming[ends[0] :]] = 1  # the walk goes on below these edges
 
         t, weight = _quadrature(int(points_for(paths.distinct[splits]).max()))
-        self.points = len(t)
+        self.points, self._weight = len(t), weight.astype(np.float32)
         kept = paths.kept[splits, None, None]
         fraction = paths.fraction[children][:, :, None]
         before = kept * (1 - t) + t
@@ -97,6 +97,40 @@ class Walk:
 
     def shares(self, left: NDArray[np.bool_], scratch: Scratch) -> Floats:
         """(splits, rows): what each split adds to its feature, given where each row goes."""
+        splits, rows = left.shape
+        case, product = self._products(left, scratch)
+        by_split = product.reshape(splits, -1, rows)
+        by_case = np.matmul(self._change, by_split, out=scratch.array("spare", splits, 2, rows))
+        return np.einsum("scr,scr->sr", by_case, case)
+
+    def ancestry(self) -> tuple[Indices, Indices]:
+        """Pairs of a split and an edge above it. Edge 2s + side leaves split s."""
+        below = np.arange(len(self._incoming))
+        edges = self._incoming
+        pairs = []
+        while len(below := below[inside := edges < 2 * len(self._incoming)]):
+            pairs.append([below, edges[inside]])
+            edges = self._incoming[edges[inside] // 2]
+        found = np.hstack(pairs) if pairs else np.empty((2, 0), np.intp)
+        return found[0], found[1]
+
+    def pair_shares(
+        self, left: NDArray[np.bool_], below: Indices, edges: Indices, scratch: Scratch
+    ) -> Floats:
+        """(pairs, rows): what each of the `ancestry` adds to its two features' interaction."""
+        splits, rows = left.shape
+        case, product = self._products(left, scratch)
+        change = scratch.array("change", splits, 2 * self.points, rows)
+        change = np.matmul(self._change.transpose(0, 2, 1), case, out=change).reshape(product.shape)
+        # Each change carries its point's weight, and a pair must carry it once.
+        lower = np.einsum("setr,setr->str", change, product) / (2 * self._weight[:, None])
+        upper = change.reshape(2 * splits, -1, rows)
+        return np.einsum("ptr,ptr->pr", upper[edges], lower[below])
+
+    def _products(self, left: NDArray[np.bool_], scratch: Scratch) -> tuple[Floats, Floats]:
+        """Each row's case, (splits, 2, rows), and the sum over the leaves below each edge of their
+        values times their products, (splits, 2, points, rows).
+        """
         splits, rows = left.shape
         passed = np.ones((2 * splits + 1, rows), bool)
         case = scratch.array("case", splits, 3, rows)
@@ -117,5 +151,4 @@ class Walk:
         for level in self._levels[:0:-1]:
             below = spare[: level.stop - level.start]
             by_edge[self._incoming[level]] = np.add(product[level, 0], product[level, 1], out=below)
-        by_case = np.matmul(self._change, by_split, out=scratch.array("spare", splits, 2, rows))
-        return np.einsum("scr,scr->sr", by_case, case[:, :2])
+        return case[:, :2], product

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.results import Explained, TieCause, TieGroup
+from leafsum.analysis.results import Scored, TieCause, TieGroup
 from leafsum.analysis.ties.rules import RuleFinder, Rules
 from leafsum.model.forest import Floats, Ints
 
@@ -17,11 +17,11 @@ _CELLS = 2**19  # of the groups that are given their rules at one time
 Indices = NDArray[np.intp]
 
 
-def find_ties(explained: Explained) -> tuple[TieGroup, ...]:
+def find_ties(explained: Scored) -> tuple[TieGroup, ...]:
     """Every group of two or more rows with one prediction, the largest first."""
     ties = Ties.among(tie_records(explained))
-    finder = RuleFinder(explained.forest)
-    finder.see(explained.batch.values)
+    columns = enumerate(explained.batch.values.T)
+    finder = RuleFinder(explained.forest, {at: each[~np.isnan(each)] for at, each in columns})
     found = ties.rules(finder, lambda rows: explained.leaves[rows])
     return tuple(largest_first(group for some in found for group in ties.groups(*some)))
 
@@ -36,7 +36,7 @@ def fingerprint(numbers: NDArray[np.int32]) -> NDArray[np.int64]:
     return np.einsum("rc,c->r", numbers, factors)
 
 
-def tie_records(explained: Explained) -> NDArray[np.void]:
+def tie_records(explained: Scored) -> NDArray[np.void]:
     """What it takes to find ties later, one record per row."""
     fields: dict[str, NDArray] = {
         "row": explained.batch.rows,
@@ -89,9 +89,12 @@ class Ties:
         return self.records["prediction"][self.members[self.start[chosen]]]
 
     def rules(
-        self, finder: RuleFinder, leaves_of: Callable[[Indices], Ints]
+        self, finder: RuleFinder, leaves_of: Callable[[Indices], Ints], around: bool = True
     ) -> Iterator[tuple[Indices, Rules]]:
-        """The groups with their rules, some at a time. Either all have the same leaves or none."""
+        """The groups with their rules, some at a time. Either all have the same leaves or none.
+
+        Unless `around`, those with different leaves get a rule that admits everything.
+        """
         step = max(1, _CELLS // finder.cells())
         for same_leaves in (True, False):
             groups = np.flatnonzero((self.cause == 0) == same_leaves)
@@ -100,6 +103,8 @@ class Ties:
                 start, size = self.start[chosen], self.length[chosen]
                 if same_leaves:
                     yield chosen, finder.along(leaves_of(self.members[start]))
+                elif not around:
+                    yield chosen, finder.free(len(chosen))
                 else:
                     packed = np.cumsum(size) - size
                     rows = self.members[np.repeat(start - packed, size) + np.arange(size.sum())]

@@ -1,9 +1,10 @@
 """The rule that a group of rows shares, found for many groups at once."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from leafsum.analysis.results import Condition
 from leafsum.model.forest import Floats, Forest, Ints
@@ -49,7 +50,8 @@ class Rules:
 
 
 class RuleFinder:
-    def __init__(self, forest: Forest) -> None:
+    def __init__(self, forest: Forest, seen: Mapping[int, ArrayLike]) -> None:
+        """`seen` has the codes that the rows hold, for each categorical feature in use."""
         self._forest = forest
         self._thresholds = {
             feature: np.r_[-np.inf, forest.thresholds(feature), np.inf].astype(np.float32)
@@ -66,15 +68,9 @@ class RuleFinder:
         self._codes: dict[int, Ints] = {}
         for feature, sets in self._sets.items():
             named = np.arange(len(forest.features[feature].categories or ()))
-            self._codes[feature] = np.unique(np.concatenate([named, *sets.values()]))
+            held = np.asarray(seen[feature]).astype(np.int32)
+            self._codes[feature] = np.unique(np.concatenate([named, held, *sets.values()]))
         self._packed: dict[int, NDArray[np.uint64]] = {}
-
-    def see(self, values: Floats) -> None:
-        """Note the categories in these rows. Call it on every row before asking for a rule."""
-        self._packed.clear()
-        for feature, codes in self._codes.items():
-            seen = values[~np.isnan(values[:, feature]), feature]
-            self._codes[feature] = np.union1d(codes, seen.astype(np.int32))
 
     def cells(self) -> int:
         """About how many numbers it takes to find one group's rule."""
@@ -83,7 +79,7 @@ class RuleFinder:
 
     def around(self, values: Floats, starts: NDArray[np.intp]) -> Rules:
         """The tightest rules over the model's thresholds. Group g begins at row `starts[g]`."""
-        rules = self._free(len(starts))
+        rules = self.free(len(starts))
         absent = np.isnan(values)
         some_absent = np.logical_or.reduceat(absent, starts)
         least, most = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
@@ -104,7 +100,7 @@ class RuleFinder:
     def along(self, leaves: Ints) -> Rules:
         """For each row, the intersection of its paths: what it takes to reach the same leaves."""
         forest = self._forest
-        rules = self._free(len(leaves))
+        rules = self.free(len(leaves))
         node = (leaves + forest.offsets[:-1]).ravel().astype(np.intp)
         group = np.repeat(np.arange(len(leaves)), forest.trees)
         while (below_root := forest.parent[node] >= 0).any():
@@ -139,7 +135,7 @@ class RuleFinder:
             line[:] = self._packed[split]
         return words
 
-    def _free(self, groups: int) -> Rules:
+    def free(self, groups: int) -> Rules:
         """Rules that admit everything."""
         shape = groups, len(self._forest.features)
         categories = {

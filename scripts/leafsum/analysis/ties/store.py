@@ -1,17 +1,20 @@
 """Exact ties among more rows than fit in memory.
 
-Rows are spread over files by their prediction, so that each file holds whole groups.
+Rows are spread over piles by their prediction, so that each pile holds whole groups.
 """
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.results import Explained, TieGroup, TieSummary
+from leafsum.analysis.privacy import CROWD
+from leafsum.analysis.results import Scored, TieGroup, TieSummary
+from leafsum.analysis.shap.paths import paths_of
 from leafsum.analysis.ties.groups import (
     CAUSES,
     LISTED_ROWS,
@@ -22,54 +25,81 @@ from leafsum.analysis.ties.groups import (
 )
 from leafsum.analysis.ties.rule_text import rule_texts
 from leafsum.analysis.ties.rules import RuleFinder
-from leafsum.export.files import TableFile, numbered
-from leafsum.model.forest import Forest
-from leafsum.model.load import Model
+from leafsum.model.forest import Floats, Forest
 
 LARGEST = 50  # groups that a report gets
-ANONYMOUS_SIZE = 10  # without row-level data, a smaller group's rule says too much about its rows
-_FILE_BYTES = 2**25
-_CROWD = 256  # rows of one group in one batch, above which only some are stored
-_LINES = 2**13  # of the ties file, written at one time
+_PILE_BYTES = 2**25
+_THRONG = 256  # rows of one group in one batch, above which only some are stored
+
+
+class Shelf(Protocol):
+    """Keeps numbered piles of bytes."""
+
+    def put(self, pile: int, records: bytes) -> None: ...
+
+    def piles(self) -> Iterator[bytes]: ...
+
+
+class _InMemory:
+    def __init__(self) -> None:
+        self._piles: defaultdict[int, list[bytes]] = defaultdict(list)
+
+    def put(self, pile: int, records: bytes) -> None:
+        self._piles[pile].append(records)
+
+    def piles(self) -> Iterator[bytes]:
+        return (b"".join(self._piles[pile]) for pile in sorted(self._piles))
+
+
+@dataclass(frozen=True, eq=False)
+class TieLines:
+    """Some groups, one to an entry."""
+
+    size: NDArray[np.int64]
+    cause: NDArray[np.object_]
+    rule: NDArray[np.object_]  # as text; empty where it is withheld
+    prediction: Floats  # (groups, predictions)
+    first_row: NDArray[np.int64]
 
 
 class TieStore:
-    def __init__(self, model: Model, rows: int, scratch: Path) -> None:
-        self._model, self._rows, self._scratch = model, rows, scratch
+    def __init__(
+        self, forest: Forest, rows: int, private: bool, shelf: Shelf | None = None
+    ) -> None:
+        self._forest, self._rows, self._private = forest, rows, private
+        self._shelf = shelf or _InMemory()
         self._layout = np.dtype(np.void)
-        self._finder = RuleFinder(model.forest)
+        self._codes = {at: Counter[int]() for at in forest.tested if forest.features[at].categorical}
 
-    def add(self, explained: Explained) -> None:
-        self._finder.see(explained.batch.values)
-        records = _thin(self._model.forest, tie_records(explained))
+    def add(self, scored: Scored) -> None:
+        for feature, seen in self._codes.items():
+            column = scored.batch.values[:, feature]
+            codes, counts = np.unique(column[~np.isnan(column)].astype(int), return_counts=True)
+            seen.update(dict(zip(codes.tolist(), counts.tolist(), strict=True)))
+        records = _thin(self._forest, tie_records(scored))
         self._layout = records.dtype
-        files = -(-self._rows * records.itemsize // _FILE_BYTES)
+        piles = -(-self._rows * records.itemsize // _PILE_BYTES)
         # The fingerprint's high bits are the well-mixed ones.
-        file = (fingerprint(records["prediction"].view(np.int32)) >> 32) % files
-        for index in np.unique(file):
-            with (self._scratch / f"{index:06}.rows").open("ab") as handle:
-                handle.write(records[file == index].tobytes())
+        pile = (fingerprint(records["prediction"].view(np.int32)) >> 32) % piles
+        for index in np.unique(pile).tolist():
+            self._shelf.put(index, records[pile == index].tobytes())
 
     def parts(self) -> Iterator[NDArray[np.void]]:
-        for path in sorted(self._scratch.glob("*.rows")):
-            yield np.frombuffer(path.read_bytes(), self._layout)
+        return (np.frombuffer(pile, self._layout) for pile in self._shelf.piles())
 
-    def finish(self, file: TableFile, rows: bool) -> TieSummary:
-        """Write a line per group, the largest first. `rows` allows row-level data."""
-        min_size = 2 if rows else ANONYMOUS_SIZE
+    def finish(self, lines: Callable[[TieLines], None] | None = None) -> TieSummary:
+        """`lines` is given every group that may be listed."""
+        min_size = CROWD if self._private else 2
         distinct, groups, tied = 0, np.zeros(3, int), np.zeros(3, int)
         largest: list[TieGroup] = []
-        # SQLite sorts the lines on disk.
-        with closing(sqlite3.connect(self._scratch / "ties.sqlite")) as lines:
-            lines.execute("CREATE TABLE line (size, cause, rule, prediction, first_row)")
-            for records in self.parts():
-                ties = Ties.among(records)
-                distinct += ties.distinct
-                groups += np.bincount(ties.cause, minlength=3)
-                np.add.at(tied, ties.cause, ties.size)
-                found = self._describe(ties.only(ties.size >= min_size), lines, rows)
-                largest = largest_first([*largest, *found])[:LARGEST]
-            self._write(lines, file, rows)
+        for records in self.parts():
+            ties = Ties.among(records)
+            distinct += ties.distinct
+            groups += np.bincount(ties.cause, minlength=3)
+            np.add.at(tied, ties.cause, ties.size)
+            listed = np.flatnonzero(ties.size >= min_size)
+            found = self._describe(ties.only(listed if lines else listed[:LARGEST]), lines)
+            largest = largest_first([*largest, *found])[:LARGEST]
         return TieSummary(
             distinct,
             dict(zip(CAUSES, groups.tolist(), strict=True)),
@@ -78,51 +108,35 @@ class TieStore:
             min_size,
         )
 
-    def _describe(self, ties: Ties, lines: sqlite3.Connection, rows: bool) -> Iterator[TieGroup]:
-        """Store every group's line, and yield the largest groups."""
-        forest, values = self._model.forest, ties.records["values"]
+    @cached_property
+    def _finder(self) -> RuleFinder:
+        fewest = CROWD if self._private else 1
+        seen = {
+            feature: [code for code, rows in counts.items() if rows >= fewest]
+            for feature, counts in self._codes.items()
+        }
+        return RuleFinder(self._forest, seen)
 
-        def leaves_of(records: NDArray[np.intp]) -> NDArray[np.int32]:
-            return self._model.referee.leaves(values[records])
-
-        for chosen, rules in ties.rules(self._finder, leaves_of):
-            shown = rows or CAUSES[ties.cause[chosen[0]]] == "same_leaves"
-            columns = (
-                ties.size[chosen].tolist(),
-                [CAUSES[cause] for cause in ties.cause[chosen]],
-                rule_texts(forest, rules) if shown else [""] * len(chosen),
-                map(bytes, ties.prediction(chosen).astype(">f4")),
-                ties.records["row"][ties.members[ties.start[chosen]]].tolist(),
-            )
-            lines.executemany("INSERT INTO line VALUES (?, ?, ?, ?, ?)", zip(*columns, strict=True))
+    def _describe(self, ties: Ties, lines: Callable[[TieLines], None] | None) -> Iterator[TieGroup]:
+        """Hand out every group's line, and yield the largest groups."""
+        if not len(ties.size):
+            return
+        values, router = ties.records["values"], paths_of(self._forest).router
+        # Without the same leaves, a rule is drawn around single rows' values.
+        found = ties.rules(
+            self._finder, lambda records: router.leaves(values[records]), not self._private
+        )
+        for chosen, rules in found:
+            if lines:
+                causes = np.array(CAUSES, object)[ties.cause[chosen]]
+                texts = np.array(rule_texts(self._forest, rules), object)
+                if self._private:
+                    texts[causes != "same_leaves"] = ""
+                first_row = ties.records["row"][ties.members[ties.start[chosen]]]
+                lines(TieLines(ties.size[chosen], causes, texts, ties.prediction(chosen), first_row))
             top = np.flatnonzero(chosen < LARGEST)
             for group in ties.groups(chosen[top], rules.of(top)):
-                if not rows:
-                    rule = group.rule if shown else ()
-                    group = TieGroup(
-                        group.size, group.prediction, group.cause, rule, np.empty(0, np.int64)
-                    )
-                yield group
-
-    def _write(self, lines: sqlite3.Connection, file: TableFile, rows: bool) -> None:
-        # As big-endian bytes, predictions of one sign sort by magnitude.
-        found = lines.execute("SELECT * FROM line ORDER BY size DESC, prediction")
-        width = self._layout["prediction"].shape[0]
-        while True:
-            some = found.fetchmany(_LINES)
-            size, cause, rule, prediction, first_row = np.array(some, object).reshape(-1, 5).T
-            predictions = np.frombuffer(b"".join(prediction), ">f4").astype(np.float32)
-            file.write(
-                [
-                    ("size", size.astype(np.int64)),
-                    ("cause", cause),
-                    ("rule", rule),
-                    *numbered("prediction", predictions.reshape(-1, width)),
-                    *[("first_row", first_row.astype(np.int64))] * rows,
-                ]
-            )
-            if len(some) < _LINES:
-                return
+                yield replace(group, rows=group.rows[:0].copy()) if self._private else group
 
 
 def _thin(forest: Forest, records: NDArray[np.void]) -> NDArray[np.void]:
@@ -130,7 +144,7 @@ def _thin(forest: Forest, records: NDArray[np.void]) -> NDArray[np.void]:
     ties = Ties.among(records)
     keep = np.ones(len(records), bool)
     categorical = [index for index, feature in enumerate(forest.features) if feature.categorical]
-    crowded = ties.size > _CROWD
+    crowded = ties.size > _THRONG
     for start, size in zip(ties.start[crowded], ties.size[crowded], strict=True):
         members = ties.members[start : start + size]
         group = records[members]

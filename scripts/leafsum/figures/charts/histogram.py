@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
-from leafsum.analysis.results import Export, Histogram
+from leafsum.analysis.results import Summary, Histogram
 from leafsum.figures.axes import Scale
 from leafsum.figures.drawing import WIDTH, Drawing
 from leafsum.figures.marks import bar_rows, fitting_ticks, panels, shortened, tick_width
@@ -13,19 +13,19 @@ from leafsum.text.locale import Locale
 from leafsum.text.numbers import num
 
 
-def draw(locale: Locale, done: Export, outputs: Sequence[str], classes: Sequence[str]) -> Drawing:
-    link = done.forest.link
+def draw(locale: Locale, summary: Summary, outputs: Sequence[str], classes: Sequence[str]) -> Drawing:
+    link = summary.forest.link
     if link in ("argmax", "step"):
-        charts = [_classes(locale, each, classes or ("0", "1")) for each in done.histograms]
+        charts = [_classes(locale, each, classes or ("0", "1")) for each in summary.histograms]
     else:
         key = "prediction_of" if len(outputs) > 1 else "prediction"
         if classes and link != "identity":
             key = "probability_of"
         titles = [locale.t(f"report.{key}", name=shortened(name, 260)) for name in outputs]
-        charts = [_bins(locale, *pair) for pair in zip(done.histograms, titles, strict=True)]
+        charts = [_bins(locale, *pair) for pair in zip(summary.histograms, titles, strict=True)]
     rows = [
         (output, *edges, count)
-        for output, each in enumerate(done.histograms)
+        for output, each in enumerate(summary.histograms)
         for edges, count in zip(pairwise(each.edges.tolist()), each.counts.tolist(), strict=True)
     ]
     header = [locale.t(f"report.{key}") for key in ("output", "from", "below", "rows")]

@@ -1,8 +1,8 @@
 """The limits of `leafsum explain`, read from the code that enforces them."""
 
 from leafsum.analysis.selection import ALL_OPENABLE, OPENABLE_SAMPLE, OPENABLE_VALUES, PLOTTED
-from leafsum.analysis.ties.store import ANONYMOUS_SIZE
-from leafsum.export.run import CSV_ROWS
+from leafsum.analysis.privacy import CROWD
+from leafsum.export.run import CSV_ROWS, CSV_VALUES
 from leafsum.figures.drawing import Drawing
 from leafsum.figures.listing import ALL_LISTED
 from leafsum.model.limits import LIMITS
@@ -13,12 +13,13 @@ from leafsum.text.numbers import num
 def draw(locale: Locale) -> Drawing:
     limits = {unit.split()[0]: most for unit, (most, _) in LIMITS.items()} | {
         "csv": CSV_ROWS,
+        "csv_values": CSV_VALUES,
         "openable": ALL_OPENABLE,
         "values": OPENABLE_VALUES,
         "sampled": OPENABLE_SAMPLE,
         "listed": ALL_LISTED,
         "plotted": PLOTTED,
-        "anonymous": ANONYMOUS_SIZE,
+        "anonymous": CROWD,
     }
     header = [locale.t("limits.what"), locale.t("limits.limit")]
     rows = [(locale.t(f"limits.{key}"), num(value)) for key, value in limits.items()]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from leafsum.analysis.results import Condition, Export, TieGroup
+from leafsum.analysis.results import Condition, Summary, TieGroup
 from leafsum.figures.drawing import Drawing
 from leafsum.figures.phrases import Phrases
 from leafsum.text.locale import Locale
@@ -14,16 +14,16 @@ _LISTED = 10  # rows named for each group
 _OUTPUTS = 4
 
 
-def draw(locale: Locale, done: Export, phrases: Phrases) -> Drawing:
-    groups = done.ties.largest
-    openable = set(done.openable.batch.rows.tolist()) if done.openable else set()
+def draw(locale: Locale, summary: Summary, phrases: Phrases) -> Drawing:
+    groups = summary.ties.largest
+    openable = set(summary.openable.batch.rows.tolist()) if summary.openable else set()
     lines = [
         {
             "size": group.size,
             "share": round(100 * group.size / groups[0].size),
             "prediction": _prediction(phrases, group),
             "cause": group.cause,
-            "withheld": done.openable is None and group.cause != "same_leaves",
+            "withheld": summary.openable is None and group.cause != "same_leaves",
             "rule": [_condition(phrases, condition) for condition in group.rule],
             "rows": [(row, row in openable) for row in group.rows[:_LISTED].tolist()],
         }

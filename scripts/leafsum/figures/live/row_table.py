@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.results import Export, Openable
+from leafsum.analysis.results import Summary, Openable
 from leafsum.figures.drawing import Drawing
 from leafsum.figures.listing import listed_features
 from leafsum.figures.payload import payload
@@ -30,20 +30,20 @@ class Column:
 
 
 def draw(
-    locale: Locale, done: Export, phrases: Phrases, classes: Sequence[str], ranked: Sequence[int]
+    locale: Locale, summary: Summary, phrases: Phrases, classes: Sequence[str], ranked: Sequence[int]
 ) -> Drawing:
     """The worst-predicted rows come first, if there is a target."""
-    assert done.openable
-    batch = done.openable.batch
+    assert summary.openable
+    batch = summary.openable.batch
     columns = [Column(locale.t("phrases.row"), "row", batch.rows)]
-    columns += _results(done.openable, phrases, classes)
+    columns += _results(summary.openable, phrases, classes)
     order, sort = np.arange(len(batch.rows)), 0
-    if done.metrics and (loss := done.openable.loss) is not None:
+    if summary.metrics and (loss := summary.openable.loss) is not None:
         order, sort = np.argsort(-loss, kind="stable"), len(columns)
-        columns.append(Column(locale.t(f"report.{done.metrics.loss}"), "loss", loss))
+        columns.append(Column(locale.t(f"report.{summary.metrics.loss}"), "loss", loss))
     data = payload("results", **{f"c{at}": column.values for at, column in enumerate(columns)})
-    for rank, at in enumerate(dict.fromkeys([*ranked, *listed_features(done.forest)])):
-        names, values = done.forest.features[at].categories, batch.values[:, at]
+    for rank, at in enumerate(dict.fromkeys([*ranked, *listed_features(summary.forest)])):
+        names, values = summary.forest.features[at].categories, batch.values[:, at]
         columns.append(Column(phrases.names[at], "feature", values, rank < _FEATURES, names, at))
 
     shown = [(at, column) for at, column in enumerate(columns) if column.shown and at]

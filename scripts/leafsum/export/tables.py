@@ -1,0 +1,69 @@
+"""The columns of each exported table. Files and data frames are both made from them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leafsum.analysis.results import Explained, Scored
+from leafsum.analysis.ties.store import TieLines
+from leafsum.export.formulas import as_text
+from leafsum.model.forest import Forest
+from leafsum.table.batch import Batch
+
+type Column = tuple[str, NDArray]  # a name, and numbers or `str` objects
+
+
+def feature_columns(forest: Forest, ids: bool) -> list[str]:
+    """The features' column names: their own, with underscores added where that is taken."""
+    taken = {"row", "id", "output", "bias"} if ids else {"row", "output", "bias"}
+    wanted = set(map(as_text, forest.names))
+    columns = []
+    for name in forest.names:
+        column = name
+        while as_text(column) in taken or (column != name and as_text(column) in wanted):
+            column += "_"
+        taken.add(as_text(column))
+        columns.append(column)
+    return columns
+
+
+def row_tables(explained: Explained, features: Sequence[str]) -> dict[str, list[Column]]:
+    """The tables that have a line per row. `features` is from `feature_columns`."""
+    batch, outputs = explained.batch, explained.forest.outputs
+    keys = [("row", batch.rows), *id_columns(batch)]
+    names = [*features, "bias"]
+    return {
+        "predictions": [*keys, *prediction_columns(explained)],
+        "leaves": [*keys, *leaf_columns(explained)],
+        "contributions": [
+            *((name, values.repeat(outputs)) for name, values in keys),
+            ("output", np.tile(np.arange(outputs, dtype=np.int32), len(batch.rows))),
+            *zip(names, explained.contributions.reshape(-1, len(names)).T, strict=True),
+        ],
+    }
+
+
+def id_columns(batch: Batch) -> list[Column]:
+    return [] if batch.ids is None else [("id", batch.ids)]
+
+
+def prediction_columns(scored: Scored) -> list[Column]:
+    return [*_numbered("margin", scored.margin), *_numbered("prediction", scored.prediction)]
+
+
+def leaf_columns(scored: Scored) -> list[Column]:
+    return [(f"tree_{tree}", ids) for tree, ids in enumerate(scored.leaves.T)]
+
+
+def tie_columns(lines: TieLines, private: bool) -> list[Column]:
+    columns = [("size", lines.size), ("cause", lines.cause), ("rule", lines.rule)]
+    columns += _numbered("prediction", lines.prediction)
+    return columns if private else [*columns, ("first_row", lines.first_row)]
+
+
+def _numbered(name: str, values: NDArray) -> list[Column]:
+    """`name` for a single column, else `name_0`, `name_1`, …"""
+    if values.shape[1] == 1:
+        return [(name, values[:, 0])]
+    return [(f"{name}_{index}", column) for index, column in enumerate(values.T)]

@@ -1,0 +1,44 @@
+"""The closing message: what was explained, what is doubtful, and what the report holds."""
+
+from leafsum.analysis.explanation import Explanation
+from leafsum.table.spelling import listed
+
+
+def findings(explanation: Explanation, checked: bool) -> list[str]:
+    """One paragraph to an entry. Unless `checked`, nothing is computed for it."""
+    count, model = explanation.rows.count, explanation.model
+    rows = "1 row" if count == 1 else f"{count:,} rows"
+    if checked:
+        said = [f"Explained {rows}. All {len(explanation.checks)} checks against XGBoost passed."]
+    else:
+        said = [f"{rows}. Each number is checked against XGBoost when you first ask for it."]
+    if model.forest.rounds < model.total_rounds:
+        best = ", up to its best iteration" if model.forest.rounds == model.best_round else ""
+        said.append(
+            f"Used {model.forest.rounds:,} of the model's {model.total_rounds:,} rounds{best}. "
+            "For every round, use --rounds all (rounds='all' in Python)."
+        )
+    if checked and (beyond := explanation.summary.out_of_range):
+        said.append(
+            f"Check the units: every value of {listed(beyond)} lies beyond the "
+            "model's thresholds. If training scaled the rows, give the scaled rows."
+        )
+    return said
+
+
+def row_data(explanation: Explanation) -> str:
+    """Which data about single rows a report holds."""
+    openable = explanation.summary.openable
+    if openable is None:
+        return "The report holds no row-level data: only the model, and totals over the rows."
+    batch = openable.batch
+    extras = {"target": batch.target, "id": batch.ids, "base margin": batch.base_margin}
+    *first, last = ["features", *(name for name, column in extras.items() if column is not None)]
+    held = f"{', '.join(first)} and {last}" if first else last
+    every = len(batch.rows) == explanation.rows.count
+    which = "every explained row" if every else f"{len(batch.rows):,} explained rows"
+    exported = "prediction" if batch.ids is None else "id, prediction"
+    return (
+        f"The report holds the {held} of {which}, and each row's {exported}, leaves and "
+        "contributions.\nTo leave all that out, use --no-rows (no_rows=True in Python)."
+    )

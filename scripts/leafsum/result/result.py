@@ -1,0 +1,133 @@
+"""What `explain` returns."""
+
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+lazy import pandas as pd
+
+from leafsum.analysis.explanation import Explanation
+from leafsum.analysis.results import Check
+from leafsum.errors import InputError
+from leafsum.export.tables import id_columns, leaf_columns, prediction_columns
+from leafsum.model.forest import Floats
+from leafsum.result.message import findings, row_data
+lazy from leafsum.result import frames
+lazy from leafsum.result.row import Row
+
+
+class Result:
+    """Each member is computed, and checked against XGBoost, when it is first asked for."""
+
+    def __init__(
+        self, explanation: Explanation, index: pd.Index | None, path: Path | None, language: str
+    ) -> None:
+        self.path = path  # the report's folder; None if none was written
+        self._explanation, self._given_index, self._language = explanation, index, language
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        """All have passed. Asking for them computes every row's leaves and contributions."""
+        return self._explanation.checks
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        parts = (work.scored for work in self._explanation.work())
+        columns = (id_columns(part.batch) + prediction_columns(part) for part in parts)
+        return frames.of_columns(columns, self._index)
+
+    @cached_property
+    def leaves(self) -> pd.DataFrame:
+        parts = (work.scored for work in self._explanation.work())
+        columns = (id_columns(part.batch) + leaf_columns(part) for part in parts)
+        return frames.of_columns(columns, self._index)
+
+    @cached_property
+    def contributions(self) -> pd.DataFrame:
+        """A column for each feature, then `bias`. With several outputs, `[k]` is output k's."""
+        return frames.of_contributions(self._explanation.forest, self._contributions(), self._index)
+
+    def interactions(self) -> Floats:
+        """Shaped as by `pred_interactions`: (rows, [outputs,] features + 1, features + 1)."""
+        values = self._explanation.interactions()
+        return values[:, 0] if self._explanation.forest.outputs == 1 else values
+
+    @cached_property
+    def ties(self) -> pd.DataFrame:
+        """A line for each group of rows with one prediction, the largest first."""
+        return frames.of_ties(self._explanation)
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        """Empty without a target, and for ranking and survival models."""
+        metrics = self._explanation.metrics
+        return dict(metrics.values.items()) if metrics else {}
+
+    def row(self, key: object) -> Row:
+        """The row with that id or, failing that, with that label in the index."""
+        found = np.flatnonzero(self._ids == str(key))
+        if not len(found) and key in self._index:
+            found = np.atleast_1d(np.arange(len(self._index))[self._index.get_loc(key)])
+        if not len(found):
+            sampled = self._explanation.rows.count < self._explanation.table.rows
+            hint = "The sample may leave it out" if sampled else "See result.predictions"
+            raise InputError(f"No explained row has the id or index label {key!r}. {hint}.")
+        if len(found) > 1:
+            raise InputError(
+                f"{len(found):,} rows go by {key!r}. Give each row an id of its own with id=."
+            )
+        return Row(self._index[found[0]], self._explanation.at(found))
+
+    def to_shap(self) -> Any:
+        """A `shap.Explanation`, for shap's own plots."""
+        try:
+            import shap
+        except ModuleNotFoundError as error:
+            raise InputError("to_shap() needs shap. Install it: pip install shap") from error
+        forest = self._explanation.forest
+        data = np.concatenate([batch.values for batch in self._explanation.rows])
+        values = np.moveaxis(self._contributions(), 1, 2)
+        values = values[..., 0] if forest.outputs == 1 else values
+        named = any(feature.categories for feature in forest.features)
+        shown = map(frames.as_shown, forest.features, data.T, strict=True)
+        return shap.Explanation(
+            values[:, :-1],
+            base_values=values[:, -1],
+            data=data,
+            display_data=np.column_stack(list(shown)) if named else None,
+            feature_names=list(forest.names),
+        )
+
+    def __repr__(self) -> str:
+        opening = [f"Open {self.path / 'index.html'} in a browser."] if self.path else []
+        return "\n".join([*self._paragraphs(), *opening])
+
+    def _repr_html_(self) -> str:
+        paragraphs = list(map(escape, self._paragraphs()))
+        if self.path:
+            page = self.path / "index.html"
+            link = escape(page.as_uri() if page.is_absolute() else quote(page.as_posix()))
+            paragraphs.append(f'Open <a href="{link}" target="_blank">{escape(str(page))}</a>.')
+        return "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
+
+    def _paragraphs(self) -> list[str]:
+        said = findings(self._explanation, checked=self.path is not None)
+        return [*said, row_data(self._explanation)] if self.path else said
+
+    def _contributions(self) -> Floats:
+        return np.concatenate([work.contributions for work in self._explanation.work()])
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        rows = np.concatenate([batch.rows for batch in self._explanation.rows])
+        index = self._given_index
+        index = pd.RangeIndex(self._explanation.table.rows) if index is None else index
+        return index if len(rows) == len(index) else index[rows]
+
+    @cached_property
+    def _ids(self) -> np.ndarray:
+        ids = [batch.ids for batch in self._explanation.rows if batch.ids is not None]
+        return np.concatenate(ids) if ids else np.empty(0, object)

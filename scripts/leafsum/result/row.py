@@ -1,0 +1,40 @@
+"""One row of a result."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from leafsum.analysis.results import Explained
+from leafsum.export.tables import leaf_columns
+from leafsum.result.frames import as_shown, of_contributions
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    label: object  # in the frames' index
+    _explained: Explained = field(repr=False)
+
+    @property
+    def values(self) -> pd.Series:
+        """The features, as the model saw them."""
+        features, values = self._explained.forest.features, self._explained.batch.values
+        shown = {each.name: as_shown(each, values[:, at])[0] for at, each in enumerate(features)}
+        return pd.Series(shown, name=self.label)
+
+    @property
+    def margin(self) -> float | list[float]:
+        """A list, if the model has several outputs."""
+        return self._explained.margin[0].squeeze().tolist()
+
+    @property
+    def prediction(self) -> float | list[float]:
+        return self._explained.prediction[0].squeeze().tolist()
+
+    @property
+    def leaves(self) -> pd.Series:
+        return pd.Series({n: ids[0] for n, ids in leaf_columns(self._explained)}, name=self.label)
+
+    @property
+    def contributions(self) -> pd.Series:
+        """With several outputs, `contributions[k]` is output k's."""
+        return of_contributions(self._explained.forest, self._explained.contributions, pd.Index([self.label])).iloc[0]
