@@ -35,7 +35,15 @@ def run(tmp_path):
     """Export rows, which arrive 37 at a time, into a folder under tmp_path."""
 
     def run(
-        model, values, target=None, ids=None, base_margin=None, to="", sample=None, private=False, **options
+        model,
+        values,
+        target=None,
+        ids=None,
+        base_margin=None,
+        to="",
+        sample=None,
+        private=False,
+        **options,
     ):
         columns = (
             np.arange(len(values)),
@@ -50,7 +58,7 @@ def run(tmp_path):
                 yield Batch(*(None if c is None else c[start : start + 37] for c in columns))
 
         table = Table(len(values), batches)
-        explanation = Explanation(model, table, sample=sample, private=private)
+        explanation = Explanation(model, table, sample=sample, private=private, as_is=True)
         export(explanation, tmp_path / to, **options)
         return explanation.summary
 

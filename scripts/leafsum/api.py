@@ -39,6 +39,7 @@ def explain(
     base_margin: Any = None,
     categories: Mapping[str, Sequence[str]] | FilePath | None = None,
     classes: Sequence[object] | None = None,
+    as_is: bool = False,
     encoding: str | None = None,
     format: Literal["csv", "parquet"] | None = None,
     sample: int | None = None,
@@ -65,7 +66,11 @@ def explain(
         loaded = open_model(model, X, rounds, categories, missing)
         table, columns = open_table(loaded, X, y, target, id, base_margin, encoding, classes)
         explanation = Explanation(
-            with_headings(loaded, table), table, sample=sample and int(sample), private=no_rows
+            with_headings(loaded, table),
+            table,
+            sample=sample and int(sample),
+            private=no_rows,
+            as_is=as_is,
         )
         if folder:
             recorded = {
@@ -77,6 +82,7 @@ def explain(
                 "base_margin": columns.base_margin,
                 "categories": categories is not None,
                 "classes": classes is not None,
+                "as_is": bool(as_is),
                 "encoding": encoding,
             }
             with _progress(explanation.rows.count) as advance:

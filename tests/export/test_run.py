@@ -7,7 +7,6 @@ import pytest
 
 from leafsum.analysis.explanation import Explanation
 from leafsum.errors import InputError
-from leafsum.export.run import export
 from leafsum.model.load import load_model
 from leafsum.table.batch import Batch, Table
 from models import random_model
@@ -120,7 +119,9 @@ def test_a_base_margin_replaces_the_intercept(run, line):
     assert np.array_equal(done.openable.margin, model.referee.margin(values, offsets))
 
 
-def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(monkeypatch, run, line, tmp_path):
+def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(
+    monkeypatch, run, line, tmp_path
+):
     monkeypatch.setattr("leafsum.export.run.CSV_ROWS", 399)
     for name, value in {
         "ALL_OPENABLE": 399,

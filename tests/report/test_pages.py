@@ -7,9 +7,10 @@ import pytest
 import xgboost as xgb
 
 import leafsum
+from leafsum.analysis.explanation import Explanation
 from leafsum.analysis.selection import ALL_OPENABLE
 from leafsum.course.render.printed import without_elements
-from leafsum.export.run import ExportOptions, export
+from leafsum.export.run import export
 from leafsum.export.study import study
 from leafsum.figures.marks import cloud, shortened
 from leafsum.report.pages import render_report
@@ -24,8 +25,10 @@ CASES = {case.path.parent.name: case for case in zoo_cases()}
 
 def rendered(model, table, folder, **options):
     """Both languages are rendered, and held to each other. Returns the English pages' text."""
-    done = export(model, table, folder, ExportOptions(**options))
-    english, _ = render_report(model, table, done, list(load_locales().values()))
+    explanation = Explanation(model, table, **options)
+    english, _ = render_report(
+        explanation, export(explanation, folder), list(load_locales().values())
+    )
     return {
         page.path: without_elements(page.text) + "".join(part.html for part in page.fragments)
         for page in english.pages
@@ -52,7 +55,7 @@ def test_every_kind_of_model_gets_its_pages(name, tmp_path):
 def test_pages_without_a_target(name, rows, tmp_path):
     case = CASES[name]
     pages = rendered(
-        case.model, read_object(case.values, None, case.model.forest), tmp_path, rows=rows
+        case.model, read_object(case.values, None, case.model.forest), tmp_path, private=not rows
     )
     assert "No target was given" in pages["index.md"]
     assert ("<leafsum-row-table" in pages["rows.md"]) == rows
@@ -63,7 +66,7 @@ def test_pages_without_a_target(name, rows, tmp_path):
 def test_a_table_of_one_distinct_row(rows, tmp_path):
     X, score = people()
     made = study("one", fitted(xgb.XGBRegressor, X, score), X.iloc[rows], score[rows])
-    pages = rendered(made.model, made.table, tmp_path)
+    pages = rendered(made.explanation.model, made.explanation.table, tmp_path)
     assert "different leaves: 0 of 6" in pages["rows.md"]
     assert ("All get the same one" in pages["ties.md"]) == (len(rows) == 2)
 

@@ -78,7 +78,7 @@ class Work:
     @cached_property
     def scored(self) -> Scored:
         forest, referee, batch = self._forest, self._referee, self.batch
-        matrix = referee.matrix(batch.values, batch.base_margin)
+        matrix = referee.matrix(batch.seen, batch.base_margin)
         leaves = _by_column(referee.leaves(matrix))
         margin, prediction = referee.margin(matrix), referee.prediction(matrix)
         del matrix  # twice the size of the values
@@ -97,7 +97,7 @@ class Work:
         contributions = explainer.contributions(batch.values, batch.base_margin)
         if len(some := self._compared):
             sample, ours = take(batch, some), contributions[some]
-            theirs = self._referee.contributions(sample.values, sample.base_margin)
+            theirs = self._referee.contributions(sample.seen, sample.base_margin)
             allowed = self._tolerance(some, ours)
             self._checks.append(compare("contributions", sample.rows, ours, theirs, allowed))
             # Where XGBoost has worked out every row, and well, readers get its very digits.
@@ -121,7 +121,7 @@ class Work:
         if not len(some := self._compared[:_MIN_COMPARED]):
             return []
         sample = take(self.batch, some)
-        theirs = self._referee.interactions(sample.values, sample.base_margin)
+        theirs = self._referee.interactions(sample.seen, sample.base_margin)
         # The diagonal is what the other entries leave of a contribution, errors included.
         allowed = 2 * self._tolerance(some, np.abs(theirs).sum(axis=3))[..., None]
         return [compare("interactions", sample.rows, result[some], theirs, allowed)]
@@ -139,7 +139,7 @@ class Work:
         """Margins alone take XGBoost a fraction of the time that leaves do."""
         if "scored" in vars(self):
             return self.scored.margin
-        return self._referee.margin(self.batch.values, self.batch.base_margin)
+        return self._referee.margin(self.batch.seen, self.batch.base_margin)
 
     def _tolerance(self, some: NDArray[np.intp], sizes: Floats) -> NDArray[np.float64]:
         allowed = self._allowed[some] * self._explainer.slack

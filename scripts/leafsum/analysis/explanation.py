@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from leafsum.analysis.checks import merge_checks
 from leafsum.analysis.explain import Explainer, Work, explain_rows
+from leafsum.analysis.fit.examine import SAMPLE_ROWS, examine
+from leafsum.analysis.fit.message import refusal
 from leafsum.analysis.metrics import Scorer
 from leafsum.analysis.privacy import conceal
 from leafsum.analysis.results import Check, Explained, Metrics, Summary
@@ -28,14 +30,24 @@ class Explanation:
     """Each part is worked out, and checked against XGBoost, when it is first asked for.
 
     `sample` explains only so many rows. If `private`, the summary tells nothing of single rows.
+    A table that the model fits decisively better if read otherwise is refused, unless `as_is`.
     """
 
     def __init__(
-        self, model: Model, table: Table, *, sample: int | None = None, private: bool = False
+        self,
+        model: Model,
+        table: Table,
+        *,
+        sample: int | None = None,
+        private: bool = False,
+        as_is: bool = False,
     ) -> None:
         self.rows = Rows(model.forest, table, sample)
         self.model, self.table = conceal(model, table, self.rows) if private else (model, table)
         self.forest, self.sample, self.private = self.model.forest, sample, private
+        self.fit = examine(self.model, self.table, self.rows.sample(SAMPLE_ROWS), private=private)
+        if self.fit.misreading and not as_is:
+            raise InputError(refusal(self.fit.misreading))
         self._explainer = Explainer(self.model, self.rows.count, self.rows.batch_size)
         cells = self.forest.trees + self.forest.outputs * (len(self.forest.features) + 1)
         self._keeps = self.rows.count * cells <= _KEPT_CELLS
@@ -103,7 +115,11 @@ class Explanation:
         for work in self.work():
             store.add(work.scored)
         none = np.empty(0, np.int64)
-        lines = [TieLines(none, none.astype(object), none.astype(object), work.scored.prediction[:0], none)]
+        lines = [
+            TieLines(
+                none, none.astype(object), none.astype(object), work.scored.prediction[:0], none
+            )
+        ]
         store.finish(lines.append)
         return lines
 

@@ -35,7 +35,9 @@ def conceal(model: Model, table: Table, rows: Rows) -> tuple[Model, Table]:
         features[at] = replace(features[at], categories=_masked(names, counts[at]))
     if table.classes and class_counts.any():
         table = replace(table, classes=_masked(table.classes, class_counts))
-    return replace(model, forest=replace(model.forest, features=tuple(features))), table
+    if tuple(features) != model.forest.features:
+        model = model.with_categories_renamed(tuple(features))
+    return model, table
 
 
 def in_crowds(counts: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -50,7 +52,9 @@ def crowded_bins(histogram: Histogram, classes: bool) -> Histogram:
         return Histogram(histogram.edges, counts)
     if not len(filled := np.flatnonzero(counts)):
         return Histogram(np.array([0.0, 1.0]), np.zeros(1, np.int64))
-    return Histogram(histogram.edges[filled[0] : filled[-1] + 2], counts[filled[0] : filled[-1] + 1])
+    return Histogram(
+        histogram.edges[filled[0] : filled[-1] + 2], counts[filled[0] : filled[-1] + 1]
+    )
 
 
 def _count(codes: NDArray, size: int) -> NDArray[np.int64]:

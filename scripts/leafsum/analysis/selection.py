@@ -1,6 +1,6 @@
 """Choosing rows: seeded samples, and the rows that a report keeps."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.results import Explained, Openable
-from leafsum.errors import InputError
 from leafsum.model.forest import Floats, Forest
-from leafsum.table.batch import Batch, Table
+from leafsum.table.batch import Batch
 
 SEED = 0
 ALL_OPENABLE = 50_000

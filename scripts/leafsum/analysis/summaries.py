@@ -12,15 +12,15 @@ from leafsum.analysis.privacy import CROWD, crowded_bins, in_crowds
 from leafsum.analysis.results import Check, Explained, Histogram, Importance, Summary
 from leafsum.analysis.selection import SEED, KeptRows
 from leafsum.analysis.ties.store import Shelf, TieLines, TieStore
-from leafsum.model.model import Model
 from leafsum.model.forest import Floats, Forest
+from leafsum.model.model import Model
 
 _BINS = 50  # at most, give or take one for rounding the edges
 
 
 def importances(forest: Forest) -> dict[Importance, NDArray[np.float64]]:
     """What `Booster.get_score` returns, for the trees in use."""
-    splits = forest.left >= 0
+    splits = (forest.left >= 0) & forest.counted
     weight, gain, cover = (
         np.bincount(forest.feature[splits], each[splits], len(forest.features)).astype(np.float64)
         for each in (splits, forest.gain, forest.cover)
@@ -37,7 +37,9 @@ def importances(forest: Forest) -> dict[Importance, NDArray[np.float64]]:
 class Summariser:
     """Takes `rows` rows, batch by batch."""
 
-    def __init__(self, model: Model, table_rows: int, rows: int, private: bool, shelf: Shelf | None) -> None:
+    def __init__(
+        self, model: Model, table_rows: int, rows: int, private: bool, shelf: Shelf | None
+    ) -> None:
         forest = self._forest = model.forest
         self._table_rows, self._rows, self._private = table_rows, rows, private
         self._totals, self._scorer = Totals(forest), Scorer(model)

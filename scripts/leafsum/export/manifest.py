@@ -10,15 +10,16 @@ import numpy as np
 import pyarrow as pa
 
 from leafsum.analysis.explanation import Explanation
-from leafsum.model.load import Model
 from leafsum.model.referee import xgboost_version
-from leafsum.table.batch import Table
 
 FORMAT_VERSION = 1
 
 
 def manifest(
-    explanation: Explanation, options: Mapping[str, object], columns: list[str], files: Sequence[str]
+    explanation: Explanation,
+    options: Mapping[str, object],
+    columns: list[str],
+    files: Sequence[str],
 ) -> str:
     """`columns` are the features' names in the contributions table."""
     model, table, summary = explanation.model, explanation.table, explanation.summary
@@ -42,6 +43,7 @@ def manifest(
         "explained_rows": summary.explained_rows,
         "seed": summary.seed,
         "checks": [asdict(check) for check in summary.checks],
+        "fit": asdict(explanation.fit),
         "renamed_columns": {
             name: column
             for name, column in zip(model.forest.names, columns, strict=True)

@@ -26,5 +26,6 @@ class Study:
 
 
 def study(name: str, booster: Any, rows: Any, target: Any = None) -> Study:
+    """The rows are taken as they are, since a lesson may misread them on purpose."""
     model = load_model(booster, categories=frame_categories(rows) or None)
-    return Study(name, Explanation(model, read_object(rows, target, model.forest)))
+    return Study(name, Explanation(model, read_object(rows, target, model.forest), as_is=True))

@@ -53,7 +53,8 @@ def prediction_columns(scored: Scored) -> list[Column]:
 
 
 def leaf_columns(scored: Scored) -> list[Column]:
-    return [(f"tree_{tree}", ids) for tree, ids in enumerate(scored.leaves.T)]
+    trees = enumerate(scored.forest.file_trees)
+    return [(f"tree_{number}", scored.leaves[:, tree]) for number, tree in trees]
 
 
 def tie_columns(lines: TieLines, private: bool) -> list[Column]:

@@ -48,7 +48,9 @@ class TieFiles(ExitStack):
             size, cause, rule, prediction, first_row = np.array(some, object).reshape(-1, 5).T
             numbers = np.frombuffer(b"".join(prediction), ">f4").astype(np.float32)
             numbers = numbers.reshape(-1, predictions)
-            lines = TieLines(size.astype(np.int64), cause, rule, numbers, first_row.astype(np.int64))
+            lines = TieLines(
+                size.astype(np.int64), cause, rule, numbers, first_row.astype(np.int64)
+            )
             file.write(tie_columns(lines, private))
             if len(some) < _LINES:
                 return

@@ -1,8 +1,9 @@
 """A loaded model: its trees, its referee, and the facts that a report states about it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from leafsum.model.forest import Forest
+from leafsum.model.cats import Cats
+from leafsum.model.forest import Feature, Forest
 from leafsum.model.learner import Learner
 from leafsum.model.referee import Referee
 from leafsum.model.rewrite import whole_model
@@ -27,3 +28,11 @@ class Model:
     def saved(self) -> bytes:
         """Every round, as XGBoost's JSON. It is written when asked for, which only exports do."""
         return whole_model(self.learner)
+
+    def with_categories_renamed(self, features: tuple[Feature, ...]) -> Model:
+        """`saved` then holds no category names at all, and takes codes."""
+        return replace(
+            self,
+            forest=replace(self.forest, features=features),
+            learner=replace(self.learner, cats=Cats([[]] * self.learner.features, {})),
+        )

@@ -79,6 +79,11 @@ class Referee:
         contributions = self._predict(values, base_margin, pred_contribs=True)
         return contributions.reshape(len(values), self._outputs, self._features + 1)
 
+    def interactions(self, values: Floats, base_margin: Floats | None = None) -> Floats:
+        """(rows, outputs, features + 1, features + 1)"""
+        interactions = self._predict(values, base_margin, pred_interactions=True)
+        return interactions.reshape(len(values), self._outputs, *[self._features + 1] * 2)
+
     def dump(self) -> str:
         """The trees as text, with statistics, as `Booster.dump_model` writes them."""
         trees = self._booster.get_dump(with_stats=True)

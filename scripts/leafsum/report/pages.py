@@ -114,7 +114,9 @@ def _features(summary: Summary) -> dict[str, Any]:
         "dots": 0,
     }
     if summary.plotted and used:
-        plotted = _thinned(summary.plotted, max(_FEWEST_ROWS, _POINTS // (forest.outputs * len(used))))
+        plotted = _thinned(
+            summary.plotted, max(_FEWEST_ROWS, _POINTS // (forest.outputs * len(used)))
+        )
         values["dots"] = len(plotted.margin)
         values["swarms"] = beeswarm.lay_out(plotted, used)
         values["dependence"] = dependence.lay_out(plotted, ranked)

@@ -18,7 +18,18 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
             f"Used {model.forest.rounds:,} of the model's {model.total_rounds:,} rounds{best}. "
             "For every round, use --rounds all (rounds='all' in Python)."
         )
-    if checked and (beyond := explanation.summary.out_of_range):
+    fit = explanation.fit
+    if fit.misreading:
+        said.append(
+            "The table was taken as it is, though another reading fits the model far better. "
+            "Leave out --as-is (as_is=True in Python) to see which."
+        )
+    if fit.departures:
+        said.append(
+            f"These rows depart from the training rows in {listed([each.name for each in fit.departures])}. "
+            "If they are not meant to, check the units and the coding of those columns."
+        )
+    elif checked and (beyond := explanation.summary.out_of_range):
         said.append(
             f"Check the units: every value of {listed(beyond)} lies beyond the "
             "model's thresholds. If training scaled the rows, give the scaled rows."

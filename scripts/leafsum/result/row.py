@@ -37,4 +37,6 @@ class Row:
     @property
     def contributions(self) -> pd.Series:
         """With several outputs, `contributions[k]` is output k's."""
-        return of_contributions(self._explained.forest, self._explained.contributions, pd.Index([self.label])).iloc[0]
+        return of_contributions(
+            self._explained.forest, self._explained.contributions, pd.Index([self.label])
+        ).iloc[0]

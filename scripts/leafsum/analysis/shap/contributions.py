@@ -1,8 +1,6 @@
 """Run a plan's jobs on all cores, and add up their results in a fixed order."""
 
-import os
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +8,7 @@ from scipy.sparse import csr_array
 from leafsum.analysis.shap.engine import blocks, every_pattern, patterns_of, threads
 from leafsum.analysis.shap.paths import Indices, paths_of
 from leafsum.analysis.shap.plan import Job, plan
-from leafsum.analysis.shap.routing import Ranks, Router
+from leafsum.analysis.shap.routing import Ranks
 from leafsum.analysis.shap.walk import Scratch, Walk
 from leafsum.model.forest import Floats, Forest, Ints
 
@@ -75,7 +73,9 @@ class Contributions:
     def _look_up(self, job: Job, column: Indices, ranks: Ranks, part: Floats) -> None:
         walk = Walk(self.paths, job.tops, job.splits)
         shares = np.empty((len(job.splits), 2**job.bits), np.float32)
-        shares[walk.order] = walk.shares(every_pattern(job.bits)[walk.order % job.bits], self._scratch)
+        shares[walk.order] = walk.shares(
+            every_pattern(job.bits)[walk.order % job.bits], self._scratch
+        )
         shares = shares.reshape(-1, job.bits, 2**job.bits)
         splits, column = job.splits.reshape(-1, job.bits), column.reshape(-1, job.bits)
 

@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from leafsum.analysis.shap.routing import Indices, Router
 from leafsum.model.forest import Forest

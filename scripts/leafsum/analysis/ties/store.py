@@ -69,7 +69,9 @@ class TieStore:
         self._forest, self._rows, self._private = forest, rows, private
         self._shelf = shelf or _InMemory()
         self._layout = np.dtype(np.void)
-        self._codes = {at: Counter[int]() for at in forest.tested if forest.features[at].categorical}
+        self._codes = {
+            at: Counter[int]() for at in forest.tested if forest.features[at].categorical
+        }
 
     def add(self, scored: Scored) -> None:
         for feature, seen in self._codes.items():
@@ -133,7 +135,9 @@ class TieStore:
                 if self._private:
                     texts[causes != "same_leaves"] = ""
                 first_row = ties.records["row"][ties.members[ties.start[chosen]]]
-                lines(TieLines(ties.size[chosen], causes, texts, ties.prediction(chosen), first_row))
+                lines(
+                    TieLines(ties.size[chosen], causes, texts, ties.prediction(chosen), first_row)
+                )
             top = np.flatnonzero(chosen < LARGEST)
             for group in ties.groups(chosen[top], rules.of(top)):
                 yield replace(group, rows=group.rows[:0].copy()) if self._private else group

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from markupsafe import Markup
 
-from leafsum.analysis.results import Summary, Histogram
+from leafsum.analysis.results import Histogram, Summary
 from leafsum.figures.axes import Scale
 from leafsum.figures.drawing import WIDTH, Drawing
 from leafsum.figures.marks import bar_rows, fitting_ticks, panels, shortened, tick_width
@@ -13,7 +13,9 @@ from leafsum.text.locale import Locale
 from leafsum.text.numbers import num
 
 
-def draw(locale: Locale, summary: Summary, outputs: Sequence[str], classes: Sequence[str]) -> Drawing:
+def draw(
+    locale: Locale, summary: Summary, outputs: Sequence[str], classes: Sequence[str]
+) -> Drawing:
     link = summary.forest.link
     if link in ("argmax", "step"):
         charts = [_classes(locale, each, classes or ("0", "1")) for each in summary.histograms]

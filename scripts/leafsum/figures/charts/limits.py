@@ -1,7 +1,7 @@
 """The limits of `leafsum explain`, read from the code that enforces them."""
 
-from leafsum.analysis.selection import ALL_OPENABLE, OPENABLE_SAMPLE, OPENABLE_VALUES, PLOTTED
 from leafsum.analysis.privacy import CROWD
+from leafsum.analysis.selection import ALL_OPENABLE, OPENABLE_SAMPLE, OPENABLE_VALUES, PLOTTED
 from leafsum.export.run import CSV_ROWS, CSV_VALUES
 from leafsum.figures.drawing import Drawing
 from leafsum.figures.listing import ALL_LISTED

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.results import Summary, Openable
+from leafsum.analysis.results import Openable, Summary
 from leafsum.figures.drawing import Drawing
 from leafsum.figures.listing import listed_features
 from leafsum.figures.payload import payload
@@ -30,7 +30,11 @@ class Column:
 
 
 def draw(
-    locale: Locale, summary: Summary, phrases: Phrases, classes: Sequence[str], ranked: Sequence[int]
+    locale: Locale,
+    summary: Summary,
+    phrases: Phrases,
+    classes: Sequence[str],
+    ranked: Sequence[int],
 ) -> Drawing:
     """The worst-predicted rows come first, if there is a target."""
     assert summary.openable
