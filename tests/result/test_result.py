@@ -1,4 +1,4 @@
-"""`leafsum.explain(out=None)` gives XGBoost's own numbers as frames, and does no more than asked."""
+"""`leafsum.explain(out=None)` gives XGBoost's numbers as frames, and does no more than asked."""
 
 import numpy as np
 import pandas as pd

@@ -25,8 +25,9 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
             "Leave out --as-is (as_is=True in Python) to see which."
         )
     if fit.departures:
+        names = listed([each.name for each in fit.departures])
         said.append(
-            f"These rows depart from the training rows in {listed([each.name for each in fit.departures])}. "
+            f"These rows depart from the training rows in {names}. "
             "If they are not meant to, check the units and the coding of those columns."
         )
     elif checked and (beyond := explanation.summary.out_of_range):
