@@ -80,7 +80,7 @@ def _add_explain(command: argparse.ArgumentParser) -> None:
     command.set_defaults(action=_explain)
     add = command.add_argument
     add("model", metavar="MODEL", help="a JSON or UBJSON file from save_model")
-    add("X", metavar="DATA", help="a CSV, TSV, Parquet or xlsx file")
+    add("X", metavar="DATA", help="a CSV, Parquet, Arrow, xlsx or LIBSVM table")
     add("--out", default="report", metavar="FOLDER", help="default: %(default)s")
     add("--target", action="append", metavar="COLUMN", help="the true values; once for each target")
     add("--id", metavar="COLUMN", help="what to call each row")

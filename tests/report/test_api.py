@@ -43,7 +43,9 @@ def test_a_wrapper_brings_its_missing_value_and_best_round_and_a_booster_neither
     overview = text_of(result.path / "en/index.html")
     assert f"the first {model.best_iteration + 1} are used" in overview
     assert "so does the number −999" in overview
-    assert_predicts(explain(booster, X), booster.predict(xgb.DMatrix(X)))
+    with pytest.raises(InputError, match="missing=-999"):
+        explain(booster, X)
+    assert_predicts(explain(booster, X, as_is=True), booster.predict(xgb.DMatrix(X)))
 
 
 def test_a_pipeline_as_the_manual_says_and_with_its_raw_rows(explain):

@@ -33,6 +33,9 @@ MetricName = Literal[
     "poisson_deviance",
     "gamma_deviance",
     "pinball_loss",
+    "rmsle",
+    "expectile_loss",
+    "normal_log_loss",
 ]
 
 

@@ -6,8 +6,9 @@ import shutil
 import traceback
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from leafsum.analysis.results import Summary
 from leafsum.course.contents import (
     Contents,
     demand_all_listed,
@@ -32,7 +33,7 @@ from leafsum.course.render.prose import render_page
 from leafsum.course.render.twins import check_twins
 from leafsum.course.train.run import Run, run_lesson
 from leafsum.errors import BuildError, blame
-from leafsum.export.run import Export, export
+from leafsum.export.run import export
 from leafsum.export.study import Study
 from leafsum.report.build import build_report
 from leafsum.resources import DOCS, LANGUAGES, ROOT, TEMPLATES
@@ -46,6 +47,11 @@ log = logging.getLogger("leafsum")
 _SHARED_INPUTS = (DOCS / "walkthrough" / "walkthrough.json",)
 _BENCHMARKS = DOCS / "benchmarks.json"  # from `make bench`
 _EXAMPLE = "penguins"  # the study that the example report explains
+
+
+class Exported(NamedTuple):
+    files: tuple[str, ...]
+    summary: Summary
 
 
 class Course:
@@ -108,14 +114,15 @@ class Course:
             ("run", name), _read([*(DOCS / name).glob("*.py"), *_SHARED_INPUTS]), make
         )
 
-    def _export(self, studies: dict[str, Study]) -> dict[str, Export]:
-        def make() -> dict[str, Export]:
+    def _export(self, studies: dict[str, Study]) -> dict[str, Exported]:
+        def make() -> dict[str, Exported]:
             log.info("Exporting and checking %d models", len(studies))
             shutil.rmtree(self.site / "data", ignore_errors=True)
-            return {
-                name: export(study.model, study.table, self.site / "data" / name)
-                for name, study in studies.items()
-            }
+            exports = {}
+            for name, study in studies.items():
+                files = export(study.explanation, self.site / "data" / name)
+                exports[name] = Exported(files, study.explanation.summary)
+            return exports
 
         return self._once("export", list(studies.values()), make)
 
@@ -124,7 +131,7 @@ class Course:
         name: str,
         locales: Iterable[Locale],
         run: Run | None,
-        exports: dict[str, Export],
+        exports: dict[str, Exported],
         contents: Contents,
         templates: object,
     ) -> dict[str, Page]:
@@ -162,7 +169,8 @@ class Course:
         def make() -> None:
             log.info("Writing the example report")
             shutil.rmtree(self.site / "example", ignore_errors=True)
-            build_report(study.model, study.table, self.site / "example")
+            files = export(study.explanation, self.site / "example" / "data")
+            build_report(study.explanation, self.site / "example", files)
 
         self._once("example", (study, templates), make)
 
@@ -174,7 +182,7 @@ class Course:
 
 
 def page_values(
-    contents: Contents, name: str, exports: dict[str, Export], kit: bool
+    contents: Contents, name: str, exports: dict[str, Exported], kit: bool
 ) -> dict[str, Any]:
     """What a page with no code of its own may cite."""
     with blame(_BENCHMARKS):

@@ -46,8 +46,8 @@ class TieFiles(ExitStack):
         while True:
             some = found.fetchmany(_LINES)
             size, cause, rule, prediction, first_row = np.array(some, object).reshape(-1, 5).T
-            numbers = np.frombuffer(b"".join(prediction), ">f4").astype(np.float32)
-            numbers = numbers.reshape(-1, predictions)
+            flat = np.frombuffer(b"".join(prediction), ">f4")
+            numbers = flat.astype(np.float32).reshape(-1, predictions)
             lines = TieLines(
                 size.astype(np.int64), cause, rule, numbers, first_row.astype(np.int64)
             )

@@ -18,6 +18,8 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
             f"Used {model.forest.rounds:,} of the model's {model.total_rounds:,} rounds{best}. "
             "For every round, use --rounds all (rounds='all' in Python)."
         )
+    if blank := explanation.table.blank_rows:
+        said.append(f"Lines of empty cells were left out, and have no row number: {blank:,}.")
     fit = explanation.fit
     if fit.misreading:
         said.append(

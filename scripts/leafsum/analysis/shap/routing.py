@@ -66,14 +66,14 @@ class Router:
     def leaves(self, values: Floats) -> Ints:
         """(rows, trees) node ids, as `pred_leaf`."""
         forest, ranks = self._forest, self.ranks(values)
-        nodes = np.tile(forest.offsets[:-1], len(values))
+        nodes = np.tile(forest.offsets[:-1].astype(np.intp), len(values))
         moving = np.arange(len(nodes))
         while len(moving := moving[forest.left[nodes[moving]] >= 0]):
             splits = nodes[moving]
             tested = ranks[self._line[splits], moving // forest.trees]
             left = self._answer(splits, tested[:, None])[:, 0]
             nodes[moving] = np.where(left, forest.left[splits], forest.right[splits])
-        return nodes.reshape(len(values), -1) - forest.offsets[:-1]
+        return (nodes.reshape(len(values), -1) - forest.offsets[:-1]).astype(np.int32)
 
     def goes_left(self, splits: Indices, ranks: Ranks) -> NDArray[np.bool_]:
         """(splits, rows)"""
