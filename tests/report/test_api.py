@@ -62,7 +62,7 @@ def test_a_pipeline_as_the_manual_says_and_with_its_raw_rows(explain):
     assert "Check the units" not in str(result) + text_of(result.path / "en/index.html")
 
     result = explain(pipeline[-1], X)
-    assert "depart from the training rows in" in str(result) and "“age”" in str(result)
+    assert "depart from the training rows in" in str(result) and "'age'" in str(result)
     assert "Check the units" in text_of(result.path / "en/index.html")
 
 

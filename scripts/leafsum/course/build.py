@@ -162,7 +162,7 @@ class Course:
             if self.only and "index" not in self.only:
                 publish_draft_home(edition, self.site)
 
-        inputs = (edition, _read([ROOT / "mkdocs.yml"]))
+        inputs = (edition, _read([ROOT / "mkdocs.yml", DOCS / "search.toml"]))
         self._once(("publish", edition.locale.language), inputs, make)
 
     def _example(self, study: Study, templates: object) -> None:
