@@ -17,7 +17,7 @@ FAULTS = """() => {
     const narrow = cell.clientWidth < 7 * parseFloat(fontSize);
     if (tall && narrow) faults.push(`${name(cell)} is squeezed`);
   }
-  for (const label of all("svg:is(.static, .idea) text")) {
+  for (const label of all("svg.chart text")) {
     if (!label.getClientRects().length) continue;
     const { a, b } = label.getScreenCTM();
     const size = parseFloat(getComputedStyle(label).fontSize) * Math.hypot(a, b);

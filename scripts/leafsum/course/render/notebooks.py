@@ -11,7 +11,7 @@ from leafsum.course.render.printed import without_elements
 from leafsum.course.train.cells import Cell
 from leafsum.course.train.needs import install_command
 from leafsum.course.train.run import Run
-from leafsum.figures.assets import chart_styles
+from leafsum.figures.standalone import standalone
 from leafsum.text.locale import Locale
 
 _SITE_ONLY = (
@@ -78,7 +78,7 @@ def _prose(text: str, page: Page, locale: Locale) -> str:
         images = []
         for index, picture in enumerate(fragment.pictures):
             name = f"figure-{slot[1]}-{index}"
-            encoded = base64.b64encode(_standalone(picture).encode()).decode()
+            encoded = base64.b64encode(standalone(picture).encode()).decode()
             addresses.append(f"[{name}]: data:image/svg+xml;base64,{encoded}")
             images.append(f"![{'' if index else alt}][{name}]")
         still = [locale.t("page.notebook_still")] if fragment.live else []
@@ -89,14 +89,3 @@ def _prose(text: str, page: Page, locale: Locale) -> str:
         text = re.sub(pattern, replacement, text)
     source = SLOT.sub(fill, text).strip()
     return "\n\n".join([source, *addresses])
-
-
-def _standalone(picture: str) -> str:
-    """Outside the page, a chart must bring its own size, colours and paper."""
-    tag, body = picture.split(">", 1)
-    tag = re.sub(r' (?:xmlns|width|height|style)="[^"]*"', "", tag)
-    width = re.findall(r'viewBox="\S+ \S+ (\S+)', tag)[0]
-    return (
-        f'{tag} xmlns="http://www.w3.org/2000/svg" width="{width}" style="background:white">'
-        f"<style><![CDATA[{chart_styles()}]]></style>{body}"
-    )
