@@ -63,13 +63,19 @@ def standalone(markup: str) -> str:
     def coloured(text: str) -> str:
         return re.sub(r"var\((--ls-[\w-]+)\)", lambda name: colours.get(name[1], name[0]), text)
 
-    body = re.sub(r"<[^>]+>", lambda tag: coloured(tag[0]), body)
+    body = re.sub(r"<[^>]+>", lambda tag: coloured(_as_xml(tag[0])), body)
     size = f'width="{width:g}" height="{height:g}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="{kinds}" {size} '
         f'viewBox="{x:g} {y:g} {width:g} {height:g}"><style>{coloured(_rules(kinds))}</style>'
         f'<rect x="{x:g}" y="{y:g}" {size} style="fill:#fff;stroke:none"/>{body}</svg>'
     )
+
+
+def _as_xml(tag: str) -> str:
+    """HTML allows an attribute with no value, such as data-grip. An SVG file does not."""
+    quoted_or_bare = r'"[^"]*"|(?<=\s)([\w-]+)(?=[\s/>])'
+    return re.sub(quoted_or_bare, lambda part: f'{part[1]}=""' if part[1] else part[0], tag)
 
 
 def _rules(kinds: str) -> str:
