@@ -138,3 +138,14 @@ def test_a_private_fit_names_no_marker_that_few_rows_hold(rows, named):
     table = batch(np.nan_to_num(values[1000:], nan=-98765))
     assert "98765" in repr(examined(model, table))
     assert ("98765" in repr(examined(model, table, private=True))) == named
+
+
+def test_vector_leaves_fit_their_held_out_rows():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(3000, 2))
+    target = np.digitize(values.sum(axis=1) + rng.normal(size=3000), [-1, 1])
+    vector = {"objective": "multi:softprob", "num_class": 3, "multi_strategy": "multi_output_tree"}
+    model = trained(values[:2000], target[:2000], parameters=vector)
+    assert np.abs(feature_misfit(model, batch(values[2000:]).values)).max() < 0.01
+    moved = examined(model, batch(values[2000:] + np.array([0, 2])))
+    assert [departure.name for departure in moved.departures] == ["f1"]

@@ -24,14 +24,14 @@ def other_order(comparison: Comparison) -> Misreading | None:
     """Guess the order from each column's own spread, and then hold the guess to the covers."""
     forest, score = comparison.forest, comparison.as_it_stands
     departs = (score.evidence > 6) & (score.size > 0.03)
-    if not departs.any():
-        return None
     movable = np.sort(np.argsort(-score.misfit, kind="stable")[:_COLUMNS])
     movable = movable[[forest.features[at].categories is None for at in movable]]
     if len(movable) < 2:
         return None
     splits = _largest_splits(forest, movable)
     alien = _of_another_type(comparison, movable, splits)
+    if not (departs.any() or alien.diagonal().any()):
+        return None
     costs = _costs(comparison, movable, splits) + 0.5 * alien
 
     found = []
@@ -41,11 +41,7 @@ def other_order(comparison: Comparison) -> Misreading | None:
         read = comparison.values.copy()
         read[:, features] = comparison.values[:, columns]
         trial = Trial(comparison, read, features)
-        # Columns that look alike stay in the wrong places, so a true guess may not settle.
-        proven = (alien[moved, moved] & ~alien[moved, order[moved]]).sum() >= 2
-        fits = trial.gain > 10 and trial.left < 0.15 and trial.by_targets > -2
-        decisive = not trial.few_rows and trial.gain > 18 and trial.left < 0.06
-        if fits and (proven or (decisive and trial.settles)):
+        if _convinces(trial, (alien[moved, moved] & ~alien[moved, order[moved]]).sum()):
             found.append((trial.misfit, features, columns))
     if not found:
         return None
@@ -54,6 +50,18 @@ def other_order(comparison: Comparison) -> Misreading | None:
     return Misreading(
         "columns", tuple(names[at] for at in features), tuple(names[at] for at in columns)
     )
+
+
+def _convinces(trial: Trial, mended: int) -> bool:
+    """`mended` counts the features that get a column of their own type in place of another."""
+    if trial.gain < 5 or trial.left > 0.15 or trial.by_targets < -2:
+        return False
+    # Columns that look alike stay in the wrong places, so a true guess may not settle.
+    if mended >= 2:
+        return True
+    supported = mended > 0 or trial.by_targets > 3
+    decisive = supported or (trial.gain > 18 and trial.left < 0.06)
+    return decisive and not trial.few_rows and trial.settles
 
 
 def _likely_orders(costs: Doubles, alien: Mask, departs: Mask) -> list[Indices]:
