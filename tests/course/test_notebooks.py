@@ -47,7 +47,7 @@ def execute():
         assert reply["content"]["status"] == "ok", reply["content"]
         return "".join(each["content"]["text"] for each in messages if each["msg_type"] == "stream")
 
-    run("import sys; sys.modules['leafsum'] = None")
+    run("import sys; sys.modules['leafsum'] = None; sys.dont_write_bytecode = True")
     yield run
     client.stop_channels()
     manager.shutdown_kernel(now=True)
@@ -94,7 +94,7 @@ def test_a_notebook_has_its_figures_and_says_what_to_install(site, name, package
         for module in (
             set(re.findall(r"(?m)^(?:from|import) (\w+)", code)) - sys.stdlib_module_names
         ):
-            assert named & set(packages[module]), module
+            assert f"`{module}.py`" in text or named & set(packages[module]), module
 
 
 def test_every_download_saves_its_file_from_a_folder(visit, site):

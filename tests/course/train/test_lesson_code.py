@@ -38,5 +38,15 @@ def test_a_cell_may_read_there_and_write_in_a_folder_of_its_own(run):
 
 def test_the_install_command_follows_the_imports(run):
     code = "import json\ndef later():\n    import numpy.linalg\n    from scipy.special import expit"
-    command = install_command(run(code).cells.values())
+    command = install_command(run(code))
     assert command == 'pip install "xgboost>=3.5" numpy pandas scikit-learn scipy'
+
+
+def test_a_shared_module_is_imported_afresh_and_is_not_installed(tmp_path):
+    (tmp_path / "lesson.py").write_text("# %% only\nfrom book import rows\nprint(rows)\n")
+    shared = tmp_path / "book.py"
+    for rows in (1, 2):
+        shared.write_text(f"rows = {rows}\n")
+        ran = run_lesson(tmp_path, (shared,))
+        assert ran.cells["only"].output == f"{rows}\n"
+    assert ran.inputs == (shared,) and "book" not in install_command(ran)

@@ -16,7 +16,7 @@ from urllib.parse import unquote
 from leafsum.course.render.page import Edition
 
 # Other kinds of file are saved anyway, or open in a viewer that can save them.
-_LINK = re.compile(r'<a\b(?=[^>]*\sdownload\b)[^>]*\shref="([^":]*\.(?:ipynb|json|csv|txt))"')
+_LINK = re.compile(r'<a\b(?=[^>]*\sdownload\b)[^>]*\shref="([^":]*\.(?:ipynb|py|json|csv|txt))"')
 
 
 def pack_downloads(site: Path, editions: Sequence[Edition]) -> None:

@@ -21,7 +21,7 @@ def render_lesson(
     page = render_page(folder / f"{locale.language}.md", path, locale, run.values, run.cells)
     beside = {f"{folder.name}.ipynb": notebook(page, locale, run).encode()}
     beside |= {file.name: file.read_bytes() for file in run.inputs}
-    install = install_command(run.cells.values())
+    install = install_command(run)
     downloads = locale.html(
         "page/downloads.md", beside=list(beside), install=install, exports=exports
     )

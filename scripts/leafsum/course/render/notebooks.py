@@ -62,7 +62,7 @@ def _preparation(locale: Locale, run: Run) -> str:
     """Not a code cell, so that running the notebook installs nothing unasked."""
     lines = [
         locale.t("page.notebook_install"),
-        f"```sh\n{install_command(run.cells.values())}\n```",
+        f"```sh\n{install_command(run)}\n```",
     ]
     lines += [locale.t("page.notebook_beside", name=f"`{file.name}`") for file in run.inputs]
     return "\n\n".join(lines)

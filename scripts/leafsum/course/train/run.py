@@ -6,7 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
@@ -31,10 +31,11 @@ def run_lesson(folder: Path, shared: tuple[Path, ...] = ()) -> Run:
     source, facts = folder / "lesson.py", folder / "facts.py"
     with blame(source):
         code = source.read_text("utf-8")
-    inputs = tuple(file for file in shared if f'"{file.name}"' in code)
+    inputs = tuple(file for file in shared if _mention(file) in code)
     lesson = ModuleType("lesson")
     cells, named = {}, {"__name__": "facts"}
-    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+    modules = [_module(file) for file in inputs if file.suffix == ".py"]
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch), _importable(modules):
         for file in inputs:
             shutil.copyfile(file, file.name)
         untouched = _backdate(Path(scratch))
@@ -48,12 +49,30 @@ def run_lesson(folder: Path, shared: tuple[Path, ...] = ()) -> Run:
                 )
             cells[cell.name] = replace(cell, output=printed.getvalue())
         if facts.is_file():
-            sys.modules["lesson"] = lesson
-            try:
+            with _importable([lesson]):
                 _execute(facts, facts.read_text("utf-8"), named)
-            finally:
-                del sys.modules["lesson"]
     return Run(cells, {**vars(lesson), **named}, inputs)
+
+
+def _mention(file: Path) -> str:
+    return f"from {file.stem} import " if file.suffix == ".py" else f'"{file.name}"'
+
+
+def _module(file: Path) -> ModuleType:
+    module = ModuleType(file.stem)
+    _execute(file, file.read_text("utf-8"), vars(module))
+    return module
+
+
+@contextlib.contextmanager
+def _importable(modules: Sequence[ModuleType]) -> Iterator[None]:
+    """Only for one run, so that the next sees any edit."""
+    sys.modules.update({module.__name__: module for module in modules})
+    try:
+        yield
+    finally:
+        for module in modules:
+            del sys.modules[module.__name__]
 
 
 def _backdate(folder: Path) -> dict[Path, int]:
