@@ -15,16 +15,28 @@ from leafsum.model.features import CATEGORICAL
 from leafsum.model.learner import read_learner
 from leafsum.model.load import Rounds, load_model
 from leafsum.model.model import Model
-from leafsum.model.source import read_source
+from leafsum.model.source import is_wrapped, read_source
 from leafsum.table.batch import Table
 from leafsum.table.options import TableOptions
 from leafsum.table.spelling import listed
+lazy from leafsum.model.pipeline.load import load_pipeline
 lazy from leafsum.table.files import read_file
 lazy from leafsum.table.objects import frame_categories, read_object
+lazy from leafsum.table.piped import read_piped
 
 
 def open_model(source: Any, X: Any, rounds: Rounds, categories: Any, missing: Any) -> Model:
-    """The model, with `missing` in place of its own if that is given."""
+    """The model, with `missing` in place of its own if that is given.
+
+    A pipeline's Model is made for `X`. For other rows, open it again.
+    """
+    if is_wrapped(source):
+        if missing is not None or categories is not None:
+            raise InputError(
+                f"A {type(source).__name__} reads its rows itself, as in training. "
+                "Leave out missing and categories."
+            )
+        return load_pipeline(source, X, rounds)
     if missing is not None and not isinstance(missing, Real):
         raise InputError(f"missing must be a number, such as -999, and not {missing!r}.")
     if isinstance(categories, str | os.PathLike):
@@ -61,6 +73,8 @@ def open_table(
     )
     ids = id if options.id is None else None
     margins = None if options.base_margin else base_margin
+    if piped := model.pipeline:
+        return read_piped(piped, X, y, model.forest, options, ids=ids, base_margin=margins), options
     if not isinstance(X, str | os.PathLike):
         return read_object(X, y, model.forest, options, ids=ids, base_margin=margins), options
     if any(values is not None for values in (y, ids, margins)):

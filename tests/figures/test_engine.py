@@ -12,9 +12,11 @@ from leafsum.analysis.tolerance import link_tolerance, sum_tolerance
 from leafsum.figures.assets import pageless_scripts
 from leafsum.figures.payload import model_payload, rows_payload
 from leafsum.model.load import load_model
+from leafsum.model.pipeline.load import load_pipeline
 from leafsum.table.batch import Batch
 from leafsum.text.locale import load_locales
 from models import random_model, zoo_cases
+from pipelines import COLUMNWISE, census, fitted
 
 RUN = """([modelName, rowsName]) => {
   const model = Leafsum.model(modelName), rows = Leafsum.rows(rowsName);
@@ -79,6 +81,17 @@ def test_random_models_on_and_beside_thresholds(engine, seed):
     assert np.all(np.abs(margin - expected.margin) <= sum_tolerance(model.forest))
     assert np.all(np.abs(prediction - expected.prediction) <= link_tolerance(expected.prediction))
     error = np.abs(contributions - expected.contributions)
+    assert np.all(error <= sum_tolerance(model.forest)[:, None])
+
+
+@pytest.mark.parametrize("name", ["sparse and filled", "indicators"])
+def test_a_pipeline_in_the_users_columns(engine, name):
+    X, y = census()
+    model = load_pipeline(fitted(COLUMNWISE[name](), X, y), X)
+    encoded = model.pipeline.encoded(slice(None))
+    leaves, _, _, contributions = engine(model.forest, batch_of(model.pipeline.values))
+    assert np.array_equal(leaves, model.referee.leaves(encoded))
+    error = np.abs(contributions - model.referee.contributions(encoded))
     assert np.all(error <= sum_tolerance(model.forest)[:, None])
 
 

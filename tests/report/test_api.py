@@ -48,7 +48,7 @@ def test_a_wrapper_brings_its_missing_value_and_best_round_and_a_booster_neither
     assert_predicts(explain(booster, X, as_is=True), booster.predict(xgb.DMatrix(X)))
 
 
-def test_a_pipeline_as_the_manual_says_and_with_its_raw_rows(explain):
+def test_a_pipelines_last_step_with_transformed_and_with_raw_rows(explain):
     X, y = people()
     X = X[["age", "income"]].dropna().sample(frac=0.9, random_state=0)
     y = y.loc[X.index]

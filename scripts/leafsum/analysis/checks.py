@@ -15,6 +15,7 @@ _COMPARED: dict[CheckName, tuple[str, str]] = {
     "link": ("the link of the margin", "prediction"),
     "contributions": ("our contribution", "pred_contribs"),
     "interactions": ("our interaction", "pred_interactions"),
+    "pipeline": ("our prediction", "own prediction"),
 }
 
 
@@ -30,6 +31,13 @@ def compare(
     if wrong.any():
         at = np.unravel_index(wrong.argmax(), error.shape)
         our_name, their_name = _COMPARED[name]
+        if name == "pipeline":
+            raise CheckError(
+                f"For row {rows[at[0]]}, the pipeline itself predicts {theirs[at]:.9g}, but its "
+                f"steps and trees give {ours[at]:.9g}. leafsum stops rather than show a wrong "
+                "number. A step may be random, or may look at the other rows that it is given: "
+                "make it learn what it needs in fit."
+            )
         raise CheckError(
             f"The check {name} failed at row {rows[at[0]]}: {our_name} is {ours[at]:.9g}, but "
             f"XGBoost's {their_name} is {theirs[at]:.9g}. The error is {error[at]:.3g}, and "

@@ -88,6 +88,12 @@ class Work:
             compare("leaf_sum", batch.rows, added, margin, self._allowed),
             compare("link", batch.rows, linked, prediction, link_tolerance(prediction)),
         ]
+        if piped := self._explainer.model.pipeline:
+            rows, here, there = np.intersect1d(batch.rows, piped.asked, True, return_indices=True)
+            if len(rows) and batch.base_margin is None:
+                own = piped.answers[there]
+                allowed = link_tolerance(own)
+                self._checks.append(compare("pipeline", rows, prediction[here], own, allowed))
         return Scored(forest, batch, leaves, margin, prediction)
 
     @cached_property

@@ -26,13 +26,18 @@ def conceal(model: Model, table: Table, rows: Rows) -> tuple[Model, Table]:
     named = {at: each.categories for at, each in enumerate(features) if each.categories}
     counts = {at: np.zeros(len(names), np.int64) for at, names in named.items()}
     class_counts = np.zeros(len(table.classes or ()), np.int64)
-    for batch in rows if named or table.classes else ():
+    held = {at: 0 for at, each in enumerate(features) if each.apart_held}
+    for batch in rows if named or held or table.classes else ():
+        for at in held:
+            held[at] += int((batch.values[:, at] == features[at].apart).sum())
         for at, count in counts.items():
             count += _count(batch.values[:, at], len(count))
         if table.classes and batch.target is not None:
             class_counts += _count(batch.target[:, 0], len(class_counts))
     for at, names in named.items():
         features[at] = replace(features[at], categories=_masked(names, counts[at]))
+    for at, rows_held in held.items():
+        features[at] = replace(features[at], apart_held=rows_held >= CROWD)
     if table.classes and class_counts.any():
         table = replace(table, classes=_masked(table.classes, class_counts))
     if tuple(features) != model.forest.features:

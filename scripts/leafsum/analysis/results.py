@@ -15,6 +15,7 @@ CheckName = Literal[
     "link",  # the link of the margin against XGBoost's prediction
     "contributions",  # our contributions against pred_contribs
     "interactions",  # our interactions against pred_interactions
+    "pipeline",  # our predictions against those of the scikit-learn object that was given
 ]
 TieCause = Literal[
     "same_leaves",
@@ -85,6 +86,8 @@ class Condition:
     high: float = np.inf
     categories: tuple[int, ...] | None = None  # the admitted codes of a categorical feature
     missing: bool = False  # whether a missing value is admitted
+    also: float | None = None  # a value outside the range that is admitted: see `Feature.apart`
+    without: float | None = None  # one inside it that is not
 
 
 @dataclass(frozen=True, eq=False)

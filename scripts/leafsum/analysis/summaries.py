@@ -118,7 +118,7 @@ class Totals:
     def out_of_range(self) -> tuple[str, ...]:
         """A sign of other units than in training, as when a pipeline scaled the rows."""
         forest = self._forest
-        splits = forest.left >= 0
+        splits = (forest.left >= 0) & np.isfinite(forest.threshold)
         first, last = np.full((2, len(forest.features)), np.nan)
         np.fmin.at(first, forest.feature[splits], forest.threshold[splits])
         np.fmax.at(last, forest.feature[splits], forest.threshold[splits])

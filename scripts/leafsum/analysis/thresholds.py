@@ -28,6 +28,7 @@ def ranked_thresholds(summary: Summary) -> list[Thresholds]:
     found = []
     for feature, nodes in zip(features.tolist(), np.split(splits, starts[1:]), strict=False):
         numeric = nodes[:0] if forest.features[feature].categorical else nodes
+        numeric = numeric[np.isfinite(forest.threshold[numeric])]
         every, which = np.unique(forest.threshold[numeric], return_inverse=True)
         by_gain = np.argsort(-np.bincount(which, forest.gain[numeric]), kind="stable")
         found.append(Thresholds(feature, every, np.sort(every[by_gain[:_STRONGEST]])))

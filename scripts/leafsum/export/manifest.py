@@ -23,6 +23,7 @@ def manifest(
 ) -> str:
     """`columns` are the features' names in the contributions table."""
     model, table, summary = explanation.model, explanation.table, explanation.summary
+    piped = model.pipeline
     content = {
         "format_version": FORMAT_VERSION,
         "versions": {
@@ -44,6 +45,7 @@ def manifest(
         "seed": summary.seed,
         "checks": [asdict(check) for check in summary.checks],
         "fit": asdict(explanation.fit),
+        "pipeline": piped and {"kind": piped.kind, "output_columns": piped.outputs},
         "renamed_columns": {
             name: column
             for name, column in zip(model.forest.names, columns, strict=True)

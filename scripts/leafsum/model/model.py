@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from leafsum.model.cats import Cats
 from leafsum.model.forest import Feature, Forest
 from leafsum.model.learner import Learner
+from leafsum.model.pipeline.facts import Piped
 from leafsum.model.referee import Referee
 from leafsum.model.rewrite import whole_model
 
@@ -23,6 +24,7 @@ class Model:
     missing: float  # a scikit-learn wrapper's own `missing` (1.x files record it), else NaN
     classes: tuple[str, ...] | None  # a scikit-learn classifier's class names
     objective_parameters: frozendict[str, str] = frozendict()  # such as scale_pos_weight
+    pipeline: Piped | None = None  # if so, the forest tests the user's columns
 
     @property
     def saved(self) -> bytes:

@@ -18,6 +18,15 @@ class Source:
     classes: tuple[str, ...] | None = None
 
 
+def is_wrapped(source: object) -> bool:
+    """Whether it is one of scikit-learn's objects that hold other models, such as a Pipeline."""
+    base, xgboost = sys.modules.get("sklearn.base"), sys.modules.get("xgboost")
+    if not (base and xgboost and isinstance(source, base.BaseEstimator)):
+        return False
+    holds = any(name in vars(source) for name in ("steps", "estimator", "estimators", "regressor"))
+    return holds and not isinstance(source, xgboost.XGBModel)
+
+
 def read_source(source: object) -> Source:
     if isinstance(source, str | os.PathLike):
         return Source(read_model_bytes(Path(source)), stops_at_best=True)
@@ -58,11 +67,6 @@ def _not_a_model(source: object) -> str:
         remedy = "Give the one inside it: model['booster']."
     elif hasattr(source, "get_raw_model"):  # MLflow's pyfunc
         remedy = "Give the one inside it, model.get_raw_model(), or the MLflow model's folder."
-    elif hasattr(source, "steps") or hasattr(source, "best_estimator_"):
-        remedy = (
-            "For a pipeline, give pipeline[-1] and the rows from pipeline[:-1].transform(X); for "
-            "a search, give its best_estimator_."
-        )
     elif hasattr(source, "predict") or library in ("lightgbm", "catboost"):
         remedy = ONLY_XGBOOST
     else:

@@ -20,6 +20,13 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
         )
     if blank := explanation.table.blank_rows:
         said.append(f"Lines of empty cells were left out, and have no row number: {blank:,}.")
+    if model.pipeline and (outputs := model.pipeline.outputs):
+        said.append(
+            "Some steps mix columns, or read free text or dates. So these features are the "
+            f"pipeline's output columns, in its units, and not yours: {listed(outputs)}."
+        )
+    if model.pipeline and (cutoff := model.pipeline.cutoff) is not None:
+        said.append(f"The {model.pipeline.kind} predicts class 1 from {cutoff:.6g} upwards.")
     fit = explanation.fit
     if fit.misreading:
         said.append(
@@ -32,7 +39,7 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
             f"These rows depart from the training rows in {names}. "
             "If they are not meant to, check the units and the coding of those columns."
         )
-    elif checked and (beyond := explanation.summary.out_of_range):
+    elif checked and not model.pipeline and (beyond := explanation.summary.out_of_range):
         said.append(
             f"Check the units: every value of {listed(beyond)} lies beyond the "
             "model's thresholds. If training scaled the rows, give the scaled rows."

@@ -6,7 +6,7 @@
 //   Leafsum.explored(element)   {number, id, values, original, start, edited, output, result}.
 //       `result` is Leafsum.predict's, with the output's `contributions`.
 {
-  const { html, part, t, field, num, single } = Leafsum;
+  const { html, t, field, num, single } = Leafsum;
   const LINES = 4;
   const NAMED_EDITS = 8;
 
@@ -85,11 +85,11 @@
       const heading = (key) => html`<div class="heading">${t(key)} <span class="subject">${model.outputs > 1 && phrases.outputs[row.output]}</span></div>`;
       // From this width, styles/explorer.css puts the inputs beside the waterfall.
       const beside = width >= 560 ? Math.floor(0.64 * width) - 20 : width;
-      return html`${part("toolbar", toolbar(given, row))}
+      return html`${toolbar(given, row)}
         <div class="bench">${Leafsum.totals(phrases, row, width)}${inputs.draw(row.values, row.original, row.output)}
-          <div class="by-feature">${heading("explorer.by_feature")}${part("waterfall", waterfall(given, row, beside))}</div></div>
+          <div class="by-feature">${heading("explorer.by_feature")}${waterfall(given, row, beside)}</div></div>
         <div class="by-tree">${heading("explorer.by_tree")}${Leafsum.ledgerStrip(model, row, row.first, LINES)}
-          ${part("ledger", Leafsum.ledgerTable(given, row, Leafsum.ledgerLines(phrases, row, row.first, LINES)))}</div>`;
+          ${Leafsum.ledgerTable(given, row, Leafsum.ledgerLines(phrases, row, row.first, LINES))}</div>`;
     },
 
     about(given, state) {
@@ -152,9 +152,8 @@
       // With many classes, the table of totals scrolls.
       let revealed;
       const reveal = () => {
-        const totals = element.querySelector(".totals");
-        const pressed = element.given.model.outputs > 3 && totals.querySelector("[aria-pressed=true]");
-        if (pressed && pressed !== revealed && pressed !== document.activeElement) {
+        const [totals, pressed] = [".totals", "[aria-pressed=true]"].map((selector) => element.querySelector(selector));
+        if (pressed && pressed !== revealed && element.given.model.outputs > 3 && pressed !== document.activeElement) {
           totals.scrollTop = pressed.closest("tr").offsetTop - totals.clientHeight / 2;
         }
         revealed = pressed;

@@ -7,7 +7,7 @@
 
   Leafsum.figure("ledger", {
     kind: "",
-    widest: 640,
+    widest: 760,
     prepare(data) {
       const given = Leafsum.opened(data);
       const row = Leafsum.rowOf(given, given.row);

@@ -23,26 +23,33 @@ class Router:
         )
         self._marks: dict[int, NDArray] = {}  # a feature's thresholds, or its listed codes
         self._line = np.zeros(len(forest.left), np.intp)  # the line of `ranks` that a split reads
-        self._start = np.full(len(forest.left), -1)  # where a category split's `_answers` begin
+        self._start = np.full(len(forest.left), -1)  # where a split's `_answers` begin, if any
         limit = np.zeros(len(forest.left), np.intp)
-        answers, filled = [np.empty(0, bool)], 0
+        answers, filled, highest = [np.empty(0, bool)], 0, []
         for index, (feature, start, count) in enumerate(zip(used, starts, counts, strict=True)):
             own = splits[start : start + count]
             self._line[own] = 2 * index
+            left = None  # (splits, ranks), where one comparison cannot tell
             if forest.features[feature].categorical:
                 sets = [forest.category_sets[split] for split in own.tolist()]
                 marks, listed = np.unique(np.concatenate(sets), return_inverse=True)
                 left = np.ones((count, len(marks) + 2), bool)  # then: any other code, missing
                 left[np.repeat(np.arange(count), [len(codes) for codes in sets]), listed] = False
                 left[:, -1] = forest.default_left[own]
-                self._start[own] = filled + np.arange(count) * left.shape[1]
-                answers.append(left.ravel())
-                filled += left.size
+            elif forest.features[feature].apart is not None:
+                assert forest.apart_left is not None
+                marks, rank = np.unique(forest.threshold[own], return_inverse=True)
+                left = np.arange(len(marks) + 1) <= rank[:, None]  # then: missing, the value apart
+                left = np.c_[left, forest.default_left[own], forest.apart_left[own]]
             else:
                 marks, limit[own] = np.unique(forest.threshold[own], return_inverse=True)
                 self._line[own] += forest.default_left[own]
             self._marks[int(feature)] = marks
-        highest = [len(marks) + forest.features[f].categorical for f, marks in self._marks.items()]
+            highest.append(len(marks) if left is None else left.shape[1] - 1)
+            if left is not None:
+                self._start[own] = filled + np.arange(count) * left.shape[1]
+                answers.append(left.ravel())
+                filled += left.size
         self._limit = limit.astype(np.min_scalar_type(max(highest, default=0)))
         self._answers = np.concatenate(answers)
 
@@ -56,6 +63,10 @@ class Router:
                 codes = np.where(column < 0, -1, np.trunc(column))
                 lines[0] = np.where(np.isin(codes, marks), marks.searchsorted(codes), len(marks))
                 lines[0, np.isnan(column)] = len(marks) + 1
+            elif (apart := self._forest.features[feature].apart) is not None:
+                lines[0] = marks.searchsorted(column, "right")
+                lines[0, np.isnan(column)] = len(marks) + 1
+                lines[0, column == apart] = len(marks) + 2
             else:
                 lines[:] = marks.searchsorted(column, "right")
                 lines[1, np.isnan(column)] = 0

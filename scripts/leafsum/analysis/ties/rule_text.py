@@ -31,6 +31,15 @@ def rule_texts(forest: Forest, rules: Rules) -> list[str]:
             text[np.isfinite(low) & np.isfinite(high)] += " and "
             text += _tests(f"{name} < ", high)
         missing = rules.missing[groups, index]
+        if index in rules.apart:
+            value = _shortest(rules.apart[index][0])
+            also, without = (flags[groups] for flags in rules.exceptions(index))
+            text[without & every] = f"{name} is not missing"
+            text[without] += f" and {name} != {value}"
+            text[also] += f" or {name} = {value}"
+            text[also & ~missing] = "(" + text[also & ~missing] + ")"
+            text[also & none] = f"{name} = {value}"
+            every, none = every & ~(also | without), none & ~also
         text[missing] = "(" + text[missing] + f" or {name} is missing)"
         text[every] = f"{name} is not missing"
         text[none] = f"{name} is missing"

@@ -21,17 +21,28 @@ class Rules:
     missing: Flags  # (groups, features)
     # A categorical feature -> its codes, and which of them each group admits: (groups, codes).
     categories: dict[int, tuple[Ints, Flags]]
+    # A feature -> the value that it routes apart, and whether each group admits that: (groups,).
+    apart: dict[int, tuple[float, Flags]]
+
+    def exceptions(self, feature: int) -> tuple[Flags, Flags]:
+        """Which groups admit the value apart from outside their range, and which bar it inside."""
+        value, admitted = self.apart[feature]
+        inside = (self.low[:, feature] <= value) & (value < self.high[:, feature])
+        return admitted & ~inside, inside & ~admitted
 
     def bound(self) -> Flags:
         """(groups, features): whether the rule says anything about the feature."""
         bound = (self.low > -np.inf) | (self.high < np.inf) | ~self.missing
         for feature, (_, admitted) in self.categories.items():
             bound[:, feature] |= ~admitted.all(axis=1)
+        for feature, (_, admitted) in self.apart.items():
+            bound[:, feature] |= ~admitted
         return bound
 
     def of(self, groups: NDArray[np.intp]) -> Rules:
         categories = {at: (codes, some[groups]) for at, (codes, some) in self.categories.items()}
-        return Rules(self.low[groups], self.high[groups], self.missing[groups], categories)
+        apart = {at: (value, some[groups]) for at, (value, some) in self.apart.items()}
+        return Rules(self.low[groups], self.high[groups], self.missing[groups], categories, apart)
 
     def conditions(self) -> list[tuple[Condition, ...]]:
         return [
@@ -46,7 +57,12 @@ class Rules:
             codes, admitted = self.categories[feature]
             chosen = tuple(codes[admitted[group]].tolist())
             return Condition(feature, categories=chosen, missing=missing)
-        return Condition(feature, float(self.low[at]), float(self.high[at]), missing=missing)
+        also = without = None
+        if feature in self.apart:
+            value = self.apart[feature][0]
+            also, without = (value if each[group] else None for each in self.exceptions(feature))
+        low, high = float(self.low[at]), float(self.high[at])
+        return Condition(feature, low, high, missing=missing, also=also, without=without)
 
 
 class RuleFinder:
@@ -82,13 +98,20 @@ class RuleFinder:
         rules = self.free(len(starts))
         absent = np.isnan(values)
         some_absent = np.logical_or.reduceat(absent, starts)
+        apart = {at: values[:, at] == value for at, (value, _) in rules.apart.items()}
+        values = values.copy() if apart else values
+        for feature, rows in apart.items():
+            values[rows, feature] = np.nan
         least, most = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
         for feature, edges in self._thresholds.items():
             # Where all are missing, NaN sorts last: low is inf, which admits no number.
             rules.low[:, feature] = edges[edges.searchsorted(least[:, feature], "right") - 1]
             rules.high[:, feature] = edges[edges[:-1].searchsorted(most[:, feature], "right")]
         # A feature that spans all its thresholds is free, whether or not a value is missing.
-        rules.missing[:] = some_absent | ~rules.bound()
+        free = ~rules.bound()
+        rules.missing[:] = some_absent | free
+        for feature, (_, admitted) in rules.apart.items():
+            admitted[:] = np.logical_or.reduceat(apart[feature], starts) | free[:, feature]
         group = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(values)))
         for feature, (codes, admitted) in rules.categories.items():
             present = ~absent[:, feature]
@@ -111,6 +134,9 @@ class RuleFinder:
             np.maximum.at(rules.low.ravel(), cell, np.where(left, -np.inf, threshold))
             np.minimum.at(rules.high.ravel(), cell, np.where(left, threshold, np.inf))
             rules.missing.ravel()[cell[left != forest.default_left[node]]] = False
+            if forest.apart_left is not None:
+                for feature, (_, admitted) in rules.apart.items():
+                    admitted[group[(tested == feature) & (left != forest.apart_left[node])]] = False
             for feature, (codes, admitted) in rules.categories.items():
                 here = np.flatnonzero(tested == feature)
                 splits, split = np.unique(node[here], return_inverse=True)
@@ -143,4 +169,9 @@ class RuleFinder:
             for feature, codes in self._codes.items()
         }
         low, high = np.full(shape, -np.inf, np.float32), np.full(shape, np.inf, np.float32)
-        return Rules(low, high, np.ones(shape, bool), categories)
+        apart = {
+            at: (feature.apart, np.ones(groups, bool))
+            for at, feature in enumerate(self._forest.features)
+            if feature.apart is not None and feature.apart_held
+        }
+        return Rules(low, high, np.ones(shape, bool), categories, apart)

@@ -11,12 +11,12 @@ from leafsum.analysis.results import Explained
 from leafsum.figures.axes import Scale
 from leafsum.figures.drawing import WIDTH, Drawing
 from leafsum.figures.marks import (
-    all_shortened,
     cloud,
     fitting_ticks,
     name_column,
     panels,
     places,
+    shortened,
     tick_width,
 )
 from leafsum.model.forest import Floats
@@ -46,14 +46,14 @@ def draw(locale: Locale, swarms: Sequence[Swarm], outputs: Sequence[str]) -> Dra
     key = "report.contribution_to" if len(outputs) > 1 else "report.contribution_to_margin"
     charts = []
     rows: list[tuple[Any, ...]] = []
-    for swarm, output, short in zip(swarms, outputs, all_shortened(outputs, 240), strict=True):
+    for swarm, output in zip(swarms, outputs, strict=True):
         bottom = _TOP + _LINE * len(swarm.names)
         charts.append(
             locale.html(
                 "figures/beeswarm.html",
                 swarm=swarm,
                 ticks=fitting_ticks(swarm.x),
-                title=locale.t(key, name=short),
+                title=locale.t(key, name=shortened(output, 240)),
                 top=_TOP,
                 bottom=bottom,
                 height=bottom + 44,

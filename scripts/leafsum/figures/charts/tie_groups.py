@@ -46,6 +46,8 @@ def _prediction(phrases: Phrases, group: TieGroup) -> str:
 def _condition(phrases: Phrases, condition: Condition) -> tuple[str, bool]:
     """The test, and whether a missing value passes in its place."""
     name, low, high = phrases.names[condition.feature], condition.low, condition.high
+    if low >= high and condition.also is not None:
+        return f"{name} = {exact(np.float32(condition.also))}", condition.missing
     if low >= high or condition.categories == ():
         return phrases.locale.t("explorer.is_missing", name=name), False
     if condition.categories:
@@ -57,4 +59,10 @@ def _condition(phrases: Phrases, condition: Condition) -> tuple[str, bool]:
         test = f"{name} ≥ {exact(low)}"
     else:
         test = f"{exact(low)} ≤ " * math.isfinite(low) + f"{name} < {exact(high)}"
+    for key, value in (
+        ("phrases.or_equal", condition.also),
+        ("phrases.but_not", condition.without),
+    ):
+        if value is not None:
+            test = phrases.locale.t(key, test=test, value=exact(np.float32(value)))
     return test, condition.missing
