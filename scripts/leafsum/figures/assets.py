@@ -50,12 +50,12 @@ def pageless_scripts(locale: Locale, *more: str) -> dict[str, str]:
     return {"labels": _labels(locale)} | scripts([*_PAGELESS, *more])
 
 
-def figure_scripts(name: str) -> dict[str, bytes]:
+def figure_scripts(name: str, folder: str = "figures") -> dict[str, bytes]:
     """For `Drawing.scripts`. They load before leafsum.js, so each waits for it in a queue."""
     queued = "(globalThis.leafsumQueue ??= []).push(() => {{{}}});\n"
     return {
         f"{path.replace('/', '-')}.js": queued.format(code).encode()
-        for path, code in scripts([f"figures/{name}"]).items()
+        for path, code in scripts([f"{folder}/{name}"]).items()
     }
 
 
