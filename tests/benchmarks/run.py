@@ -13,6 +13,7 @@ from pathlib import Path
 import building
 import workloads
 import xgboost
+from opening import open_ms
 from repaint import repaint_ms
 from timing import Job, Result, race
 
@@ -94,6 +95,7 @@ def site(runs):
 
 def browser(runs):
     yield "repaint_ms", None, Result(repaint_ms()), None
+    yield "open_ms", None, Result(open_ms()), None
 
 
 USUAL = (contributions, reports, large, site, browser)

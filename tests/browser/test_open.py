@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -108,9 +109,11 @@ def test_one_file_after_another(site, visit, tmp_path):
         early.path.read_text(),
     )
     page.fill(PASTE, early.path.with_name("data.csv").read_text())
+    expect(page.locator("[data-part=pasted]")).to_contain_text("Rows read: 120")
     assert shown(page, "prediction") == pytest.approx(early.expected["prediction_best"][0], 1e-6)
+    page.click("[data-part=predictions] [value='1']")
     page.check("[data-part=facts] input")
-    assert shown(page, "prediction") == pytest.approx(early.expected["prediction"][0], 1e-6)
+    assert shown(page, "prediction") == pytest.approx(early.expected["prediction"][1], 1e-6)
 
     (tmp_path / "model.pkl").write_bytes(pickle.dumps({}))
     with (tmp_path / "huge.json").open("wb") as file:
@@ -135,6 +138,24 @@ def test_one_file_after_another(site, visit, tmp_path):
         choose(page, case.path.copy(tmp_path / f"{name}.json"))
         assert shown(page, "margin") == pytest.approx(case.expected["margin"][0], 1e-5), name
         assert shown(page, "prediction") == pytest.approx(case.expected["prediction"][0], 1e-5)
+
+
+def test_trees_with_and_without_vector_leaves_keep_their_numbers(site, visit, tmp_path):
+    values = np.random.default_rng(0).normal(size=(50, 2))
+    matrix, booster = xgboost.DMatrix(values, values), None
+    for strategy in ("multi_output_tree", "one_output_per_tree"):
+        parameters = {"multi_strategy": strategy, "max_depth": 1, "nthread": 1}
+        booster = xgboost.train(parameters, matrix, 1, xgb_model=booster)
+    booster.save_model(tmp_path / "mixed.json")
+    page = visit(site / "en/open.html")
+    choose(page, tmp_path / "mixed.json")
+    page.click("leafsum-explorer .totals button >> nth=1")
+    links = page.locator("leafsum-explorer .entry a")
+    expect(links).to_have_text(["0", "2"])
+    for link, number in zip(links.all(), (0, 2), strict=True):
+        link.click()
+        about = page.locator("leafsum-tree-browser .about")
+        expect(about).to_have_text(re.compile(rf"Tree {number}\b.*output 1"))
 
 
 def test_other_pages_carry_none_of_it(site):

@@ -175,7 +175,8 @@ def test_other_files_and_damage_are_named(tmp_path):
         (change({"learner_model_param/num_feature": "4000000000"}), "many_features"),
         (change({"num_target": "1001"}), "many_outputs"),
         (change({"trees": [{}] * 20_001, "num_trees": "20001"}), "many_trees"),
-        (change({"0/categories/0": 2**24}, SETS), "many_categories"),
+        (change({"0/categories/0": 2**24}, SETS), "damaged"),
+        (change({"enc/0": {"type": 13, "values": [*range(20_001)]}}, SETS), "many_categories"),
     ]
     results = read(*({"file": file} for file in written(tmp_path, [data for data, _ in causes])))
     assert [result.get("refused") for result in results] == [cause for _, cause in causes]

@@ -12,8 +12,8 @@
   };
 
   const view = (given, state) => {
-    const first = given.numbers.indexOf(state.tree) * given.copies;
-    return { tree: first + (given.copies > 1 ? state.output : 0), row: rowOf(given, state), node: state.node };
+    const copies = given.copies.get(state.tree);
+    return { tree: copies[state.output] ?? copies[0], row: rowOf(given, state), node: state.node };
   };
 
   const readValues = ({ features }, text) => {
@@ -28,14 +28,19 @@
 
     prepare(data) {
       const given = Leafsum.opened(data);
-      const numbers = [...new Set(Array.from(given.model.treeOutput, (_, tree) => given.phrases.tree(tree)))];
+      // A model that was trained on can have trees both with and without vector leaves.
+      const copies = new Map();
+      for (let tree = 0; tree < given.model.trees; tree++) {
+        const number = given.phrases.tree(tree);
+        copies.set(number, [...(copies.get(number) ?? []), tree]);
+      }
       const counts = typeof data.counts === "string" ? Leafsum.data(data.counts).counts : data.counts;
-      return { ...given, numbers, copies: given.model.trees / numbers.length, counts };
+      return { ...given, numbers: [...copies.keys()], copies, counts };
     },
 
-    fields: ({ model, rows, numbers, copies, tree }) => ({
+    fields: ({ model, rows, numbers, tree }) => ({
       tree: field.among(tree ?? numbers[0], numbers, "tree"),
-      output: field.integer(0, 0, copies - 1),
+      output: field.integer(0, 0, model.outputs - 1),
       node: field.integer(0, 0),
       // A link may name a row that is not held here, since it brings the values.
       row: { ...field.integer(null, 0), typed: field.among(null, rows.numbers, "row") },
@@ -56,7 +61,7 @@
       const { rows, numbers, phrases, copies } = given;
       const shown = view(given, state);
       const [about, outcome] = Leafsum.treeWords(given, shown);
-      const outputs = copies > 1 && Leafsum.menu({ key: "output", label: t("explorer.output"), value: state.output, options: phrases.outputs.map((name, at) => [at, name]) });
+      const outputs = copies.get(state.tree).length > 1 && Leafsum.menu({ key: "output", label: t("explorer.output"), value: state.output, options: phrases.outputs.map((name, at) => [at, name]) });
       return html`<div class="controls toolbar">${Leafsum.stepper({ key: "tree", value: state.tree, numbers })}
           ${Leafsum.slider({ key: "tree", value: state.tree, low: numbers[0], high: numbers.at(-1), label: t("tree.slide") })}${outputs}
           ${rows.count > 0 && Leafsum.stepper({ key: "row", value: shown.row.edited ? null : shown.row.number, numbers: rows.numbers })}</div>

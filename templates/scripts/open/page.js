@@ -42,7 +42,12 @@
         this.#open(new File([model], "penguins.json"), { rows, outputs });
       });
       on("facts", "change", ({ target }) => this.#attempt(this.#file.name, () => this.#show(this.#file, target.checked)));
-      on("paste", "input", () => this.#draw());
+      // Text can arrive as one event for each line or key, and reading it all takes a moment.
+      let waiting;
+      on("paste", "input", () => {
+        clearTimeout(waiting);
+        waiting = setTimeout(() => this.#draw(), 100);
+      });
       on("predictions", "click", ({ target }) => target.value && this.#figure("explorer").set({ row: Number(target.value) }));
       this.#part("explorer").addEventListener("click", (event) => this.#toTree(event), true);
       this.addEventListener("leafsum-change", () => this.#markRow());
@@ -72,8 +77,7 @@
         const opened = { name: file.name, document: Leafsum.readDocument(bytes), outputs };
         // The reader's own rows stay for the next model, and the example's go with it.
         const paste = this.#part("paste");
-        if (paste.value === this.#given.example.rows) paste.value = "";
-        paste.value ||= rows ?? "";
+        if (rows || paste.value === this.#given.example.rows) paste.value = rows ?? "";
         this.#show(opened, false);
       });
     }
@@ -99,7 +103,9 @@
       if (another) this.#describe();
       this.#part("tree-count").textContent = num(model.treeNumber.at(-1) + 1);
       this.#part("importances").replaceChildren(Leafsum.create("importances", { model }));
+      const kept = !another && this.#figure("explorer").state;
       this.#draw();
+      if (kept) this.#figure("explorer").set({ ...kept, from: null });
     }
 
     #describe() {
@@ -173,7 +179,7 @@
       event.preventDefault();
       event.stopPropagation();
       const [browser, row] = [this.#figure("trees"), Leafsum.explored(this.#figure("explorer"))];
-      browser.set({ tree: Number(link.textContent), output: browser.given.copies > 1 ? row.output : 0, row: null, followed: row });
+      browser.set({ tree: Number(link.textContent), output: row.output, row: null, followed: row });
       browser.querySelector("[data-arrival]").focus({ preventScroll: true });
       this.querySelector("#open-trees").scrollIntoView();
     }

@@ -5,7 +5,7 @@
 //   Leafsum.demand(holds, field)  refuses the file as damaged in that field, unless `holds`
 //   Leafsum.limit(unit, count)    refuses what would make the tab hang. The command reads more
 {
-  const LIMITS = { megabytes: 50, trees: 20_000, nodes: 1_000_000, depth: 64, features: 10_000, outputs: 1000, categories: 100_000 };
+  const LIMITS = { megabytes: 50, trees: 20_000, nodes: 1_000_000, depth: 64, features: 10_000, outputs: 1000, categories: 20_000 };
   const OTHER_FORMATS = {
     pickle: /^(\x80[\x02-\x05]|c[\w.]+\n\w+\n[pq(]|\(dp\d+\n)/,
     archive: /^(\x1f\x8b|\x78[\x01\x5e\x9c\xda]|BZh|\xfd7zXZ|\x5d\0\0|\x04\x22\x4d\x18|PK\x03\x04|.{257}ustar[\0 ])/s,

@@ -8,7 +8,6 @@
 
   const namesOf = (encoding, version) => {
     if (!encoding) return [];
-    limit("categories", (encoding.offsets ?? encoding.values)?.length - 1);
     if (!encoding.offsets) {
       const values = Array.from(listOf(encoding, "values"));
       const span = 2 ** UNSIGNED_BITS[encoding.type];
@@ -27,6 +26,8 @@
     const optional = (parent, key) => (parent?.[key]?.length ? listOf(parent, key, count) : []);
     const [names, types, encodings] = [optional(learner, "feature_names"), optional(learner, "feature_types"), optional(cats, "enc")];
     demand(names.every((name) => typeof name === "string") && new Set(names).size === names.length, "feature_names");
+    // Each name becomes an option of a menu.
+    limit("categories", encodings.reduce((sum, each) => sum + (each.offsets ? Math.max(0, each.offsets.length - 1) : each.values.length), 0));
     const needed = new Int32Array(count); // how many categories the splits imply
     for (const [node, codes] of nodes.categorySets) {
       for (const code of codes) needed[nodes.feature[node]] = Math.max(needed[nodes.feature[node]], code + 1);

@@ -20,10 +20,7 @@
     const [nodes, codes] = [listOf(tree, "categories_nodes"), listOf(tree, "categories")];
     const [starts, sizes] = ["categories_segments", "categories_sizes"].map((key) => listOf(tree, key, nodes.length));
     let listed = 0;
-    for (const code of codes) {
-      demand(below(code, Infinity), "categories");
-      limit("categories", code + 1);
-    }
+    demand(codes.every((code) => below(code, 2 ** 24)), "categories");
     const sets = Array.from(nodes, (node, at) => {
       listed += sizes[at];
       demand(below(starts[at], codes.length) && sizes[at] > 0 && Math.max(listed, starts[at] + sizes[at]) <= codes.length, "categories");
