@@ -231,6 +231,7 @@ PASTES = [
     (SETS, "f0\tf1\tf2\tf3\nfig\t12%\t2\t3", "“12%”"),
     (SETS, "f0\tf1\tf2\tf3\nfig\t1e39\t2\t3", "“1e39”"),
     (SETS, "f0\tf1\tf2\tf3\nfig\t1\t2", "Line 2 has 3"),
+    (SETS, "fig\t1\t1\t\nkiwi\t0\t0\t0", [[2, 1, 1, NAN], [4, 0, 0, 0]]),
     (SETS, "f0\tf2\tf3\nfig\t1\t2", "no column for: f1"),
     (SETS, "f0\tf1\tf1\tf2\tf3\nfig\t1\t1\t2\t3", "Two columns"),
     (SETS, "f0\tf1\tf2\tf3\n", "at least one row"),

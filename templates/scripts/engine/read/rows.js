@@ -41,6 +41,16 @@
     });
   };
 
+  // A first line with numbers is a row, unless it names the features, or is pandas' 0, 1, 2.
+  const isRow = (line, { features, named }) => {
+    const cells = line.map((cell) => cell.trim());
+    const headings = new Set(cells);
+    const found = features.filter(({ name }) => headings.has(name));
+    if (found.length === features.length || found.some(({ name }) => parse(name) === undefined)) return false;
+    if (!named && cells.length > 1 && cells.every((cell, at) => cell === String(at))) return false;
+    return cells.length === features.length && cells.some((cell) => parse(cell) !== undefined);
+  };
+
   const reader = ({ name, categorical, categories }) => {
     const codes = new Map(categories?.map((category, code) => [category, code]));
     return (text, line) => {
@@ -62,8 +72,9 @@
     if (text.length > MOST.signs) refuse("many_cells");
     const lines = split(text.replace(/^\ufeff/, ""), Math.min(MOST.rows, Math.floor(MOST.leaves / model.trees)));
     const header = lines[0]?.cells ?? refuse("no_rows");
-    let columns = byName(header, features);
-    const named = model.named || columns.some((column) => column >= 0);
+    const bare = isRow(header, model);
+    let columns = bare ? [] : byName(header, features);
+    const named = !bare && (model.named || columns.some((column) => column >= 0));
     if (named) {
       // A feature that no tree tests cannot change a prediction.
       const tested = new Set(model.feature);
@@ -73,9 +84,7 @@
       if (header.length !== features.length) refuse("column_count", { found: header.length, wanted: features.length });
       columns = [...features.keys()];
     }
-    const isRow = header.some((cell) => parse(cell) !== undefined) || header.every((cell) => MISSING.test(cell.trim()));
-    const numbered = header.length > 1 && header.every((cell, at) => cell.trim() === String(at)); // as by pandas
-    const rows = lines.slice(named || numbered || !isRow ? 1 : 0);
+    const rows = lines.slice(bare ? 0 : 1);
     if (!rows.length) refuse("no_rows");
     if (rows.length * features.length > MOST.cells) refuse("many_cells");
     const readers = features.map(reader);
