@@ -16,7 +16,8 @@ from leafsum.course.kit.tools import chromium
 WATCH = """() => {
   window.opened = new Promise((resolve) => addEventListener("change", async () => {
     const start = performance.now();
-    while (!document.querySelector("leafsum-tree-browser svg")) await new Promise(requestAnimationFrame);
+    const drawn = () => document.querySelector("leafsum-tree-browser svg");
+    while (!drawn()) await new Promise(requestAnimationFrame);
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
   }, {capture: true, once: true}));
 }"""

@@ -47,7 +47,8 @@ def test_a_model_and_its_rows_are_explained_and_go_nowhere(site, visit, tmp_path
     page = visit(site / "en/index.html")
     page.click("article a[href='open.html']")
     page.wait_for_load_state("networkidle")
-    kept = "JSON.stringify([location.href, history.length, history.state, document.cookie, {...localStorage}, {...sessionStorage}])"
+    kept = """JSON.stringify([location.href, history.length, history.state, document.cookie,
+                              {...localStorage}, {...sessionStorage}])"""
     before, requests = page.evaluate(kept), []
     page.context.on("request", lambda request: requests.append(request.url))
     page.on("websocket", lambda socket: requests.append(socket.url))
@@ -105,7 +106,7 @@ def test_one_file_after_another(site, visit, tmp_path):
     page.evaluate(
         """text => { const dataTransfer = new DataTransfer();
                      dataTransfer.items.add(new File([text], "dropped.json"));
-                     document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true})) }""",
+                     dispatchEvent(new DragEvent("drop", {dataTransfer})) }""",
         early.path.read_text(),
     )
     page.fill(PASTE, early.path.with_name("data.csv").read_text())

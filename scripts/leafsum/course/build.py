@@ -35,6 +35,7 @@ from leafsum.course.train.run import Run, run_lesson
 from leafsum.errors import BuildError, blame
 from leafsum.export.run import export
 from leafsum.export.study import Study
+from leafsum.model.model import Model
 from leafsum.report.build import build_report
 from leafsum.resources import DOCS, LANGUAGES, ROOT, TEMPLATES
 from leafsum.text.authored import read_text
@@ -52,6 +53,7 @@ _EXAMPLE = "penguins"  # the study that the example report explains
 class Exported(NamedTuple):
     files: tuple[str, ...]
     summary: Summary
+    model: Model
 
 
 class Course:
@@ -121,7 +123,7 @@ class Course:
             exports = {}
             for name, study in studies.items():
                 files = export(study.explanation, self.site / "data" / name)
-                exports[name] = Exported(files, study.explanation.summary)
+                exports[name] = Exported(files, study.explanation.summary, study.explanation.model)
             return exports
 
         return self._once("export", list(studies.values()), make)

@@ -19,7 +19,7 @@ def draw(locale: Locale, example: Model, values: Floats, outputs: Sequence[str])
     """`example` is for readers who have no model. It comes with some of the rows in `values`."""
     features = example.forest.features
     some = values[:: math.ceil(len(values) / _EXAMPLE_ROWS)]
-    lines = [example.forest.names, *(map(_cell, features, row) for row in some)]
+    lines = [example.forest.names, *(map(_cell, features, row, strict=True) for row in some)]
     data = payload(
         "open",
         labels={key: text for key, text in locale.labels.items() if key.startswith("open.")},
