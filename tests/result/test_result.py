@@ -83,6 +83,10 @@ def test_a_row_is_found_by_id_before_index_label(credit):
     assert (numbered.row(150).label, numbered.row(0).label) == (149, 0)
     with pytest.raises(InputError, match="No explained row has the id or index label 'p999'"):
         numbered.row("p999")
+    some = leafsum.explain(model, X.reset_index(drop=True), id=range(1, 201), out=None, sample=50)
+    absent = next(key for key in some.predictions.index if str(key) not in set(some.predictions.id))
+    with pytest.raises(InputError, match="The sample may leave it out"):
+        some.row(absent)
     with pytest.raises(InputError, match="2 rows go by 'p7'"):
         leafsum.explain(model, X.loc[["p7", "p7"]], out=None).row("p7")
 

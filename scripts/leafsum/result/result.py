@@ -16,6 +16,7 @@ from leafsum.export.tables import id_columns, leaf_columns, prediction_columns
 from leafsum.model.forest import Floats
 from leafsum.result.message import findings, row_data
 lazy from leafsum.result import frames
+lazy from leafsum.result.pictures import Figure, Pictures
 lazy from leafsum.result.row import Row
 
 
@@ -69,17 +70,33 @@ class Result:
     def row(self, key: object) -> Row:
         """The row with that id or, failing that, with that label in the index."""
         found = np.flatnonzero(self._ids == str(key))
-        if not len(found) and key in self._index:
+        sampled = self._explanation.rows.count < self._explanation.table.rows
+        # In a sample, the key may be the id of a row that was left out.
+        if not len(found) and not (sampled and len(self._ids)) and key in self._index:
             found = np.atleast_1d(np.arange(len(self._index))[self._index.get_loc(key)])
         if not len(found):
-            sampled = self._explanation.rows.count < self._explanation.table.rows
             hint = "The sample may leave it out" if sampled else "See result.predictions"
             raise InputError(f"No explained row has the id or index label {key!r}. {hint}.")
         if len(found) > 1:
             raise InputError(
                 f"{len(found):,} rows go by {key!r}. Give each row an id of its own with id=."
             )
-        return Row(self._index[found[0]], self._explanation.at(found))
+        return Row(self._index[found[0]], self._explanation.at(found), self._pictures)
+
+    def importance(self) -> Figure:
+        """The features by mean absolute contribution, with their shares of gain and of splits."""
+        return self._pictures.importance()
+
+    def beeswarm(self, output: int = 0) -> Figure:
+        return self._pictures.beeswarm(output)
+
+    def dependence(self, feature: str, output: int = 0) -> Figure:
+        """A feature's contribution against its value."""
+        return self._pictures.dependence(feature, output)
+
+    def tree(self, n: int, output: int = 0) -> Figure:
+        """Tree `n`, as the dump numbers it. `output` chooses among a vector leaf's values."""
+        return self._pictures.tree(n, output)
 
     def to_shap(self) -> Any:
         """A `shap.Explanation`, for shap's own plots."""
@@ -119,6 +136,10 @@ class Result:
 
     def _contributions(self) -> Floats:
         return np.concatenate([work.contributions for work in self._explanation.work()])
+
+    @cached_property
+    def _pictures(self) -> Pictures:
+        return Pictures(self._explanation, self._language)
 
     @cached_property
     def _index(self) -> pd.Index:

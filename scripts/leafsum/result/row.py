@@ -7,12 +7,14 @@ import pandas as pd
 from leafsum.analysis.results import Explained
 from leafsum.export.tables import leaf_columns
 from leafsum.result.frames import as_shown, of_contributions
+from leafsum.result.pictures import Figure, Pictures
 
 
 @dataclass(frozen=True, eq=False)
 class Row:
     label: object  # in the frames' index
     _explained: Explained = field(repr=False)
+    _pictures: Pictures = field(repr=False)
 
     @property
     def values(self) -> pd.Series:
@@ -40,3 +42,11 @@ class Row:
         return of_contributions(
             self._explained.forest, self._explained.contributions, pd.Index([self.label])
         ).iloc[0]
+
+    def waterfall(self, output: int | None = None) -> Figure:
+        """From the bias to the prediction. The default output is the likeliest class."""
+        return self._pictures.waterfall(self._explained, output)
+
+    def ledger(self, output: int | None = None, trees: int = 10) -> Figure:
+        """The sum, tree by tree: so many `trees` in words, and one line for the rest."""
+        return self._pictures.ledger(self._explained, output, trees)

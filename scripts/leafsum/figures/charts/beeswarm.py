@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 from numpy.typing import NDArray
 
 from leafsum.analysis.results import Explained
@@ -43,27 +44,32 @@ def lay_out(plotted: Explained, ranked: Sequence[int]) -> list[Swarm]:
 
 
 def draw(locale: Locale, swarms: Sequence[Swarm], outputs: Sequence[str]) -> Drawing:
-    key = "report.contribution_to" if len(outputs) > 1 else "report.contribution_to_margin"
-    charts = []
-    rows: list[tuple[Any, ...]] = []
-    for swarm, output in zip(swarms, outputs, strict=True):
-        bottom = _TOP + _LINE * len(swarm.names)
-        charts.append(
-            locale.html(
-                "figures/beeswarm.html",
-                swarm=swarm,
-                ticks=fitting_ticks(swarm.x),
-                title=locale.t(key, name=shortened(output, 240)),
-                top=_TOP,
-                bottom=bottom,
-                height=bottom + 44,
-                legend=[*zip(swarm.clouds, range(116, WIDTH, 72), strict=False)],
-            )
-        )
-        rows += [(output, n[0], *q) for n, q in zip(swarm.names, swarm.quartiles, strict=True)]
+    named = [shortened(name, 240) for name in outputs] if len(outputs) > 1 else [None]
+    charts = [chart(locale, *pair) for pair in zip(swarms, named, strict=True)]
+    rows: list[tuple[Any, ...]] = [
+        (output, name[0], *quartiles)
+        for swarm, output in zip(swarms, outputs, strict=True)
+        for name, quartiles in zip(swarm.names, swarm.quartiles, strict=True)
+    ]
     header = [locale.t("report.output"), locale.t("report.feature")]
     header += [f"{share}%" for share in range(0, 101, 25)]
     return Drawing(panels(locale, outputs, charts), header, rows, live=len(charts) > 1)
+
+
+def chart(locale: Locale, swarm: Swarm, output: str | None) -> Markup:
+    """`output` names it, if the model has several."""
+    key = "report.contribution_to_margin" if output is None else "report.contribution_to"
+    bottom = _TOP + _LINE * len(swarm.names)
+    return locale.html(
+        "figures/beeswarm.html",
+        swarm=swarm,
+        ticks=fitting_ticks(swarm.x),
+        title=locale.t(key, name=output),
+        top=_TOP,
+        bottom=bottom,
+        height=bottom + 44,
+        legend=[*zip(swarm.clouds, range(116, WIDTH, 72), strict=False)],
+    )
 
 
 def _swarm(plotted: Explained, output: int, used: NDArray[np.intp]) -> Swarm:
