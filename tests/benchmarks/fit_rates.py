@@ -2,7 +2,7 @@
 
     python tests/benchmarks/fit_rates.py
 
-It writes docs/fit.json, which the manual prints. The thresholds were tuned on seeds below 21,000,
+It writes docs/fit.json, which the manual prints. The thresholds were tuned on seeds below 31,000,
 so these are others.
 """
 
@@ -18,7 +18,7 @@ from leafsum.resources import DOCS
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import misreadings
 
-SEEDS = range(30_000, 30_400)
+SEEDS = range(40_000, 40_600)
 
 
 def measure(seeds):

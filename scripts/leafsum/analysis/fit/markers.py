@@ -69,7 +69,9 @@ def _convinces(trial: Trial, stands_out: bool, explains: bool) -> bool:
         return trial.gain > (5 if stands_out else 20) and trial.left < 0.1 and trial.settles
     if stands_out and trial.settles:
         return True
-    return (trial.gain > 5 and trial.left < 0.2) or trial.by_targets > DECISIVE
+    return (
+        trial.gain > (5 if trial.settles else 15) and trial.left < 0.2
+    ) or trial.by_targets > DECISIVE
 
 
 def zeros_left_out(comparison: Comparison) -> Misreading | None:

@@ -72,6 +72,9 @@ def thousands_separators(comparison: Comparison) -> Misreading | None:
             continue
         if (size[dotted].round(3).astype(np.float32) != size[dotted]).any():
             continue
+        # Values just under 1,000 would land far beyond every threshold.
+        if 1000 * np.median(size[dotted]) > 20 * np.abs(forest.thresholds(at)).max():
+            continue
         # 2.000 has been read as 2, which only its place among the others can tell.
         scaled = dotted | (size <= np.median(size[dotted]))
         read = read if features else values.copy()
