@@ -45,7 +45,7 @@ lazy from leafsum.course.kit.tools import demand_tools
 
 log = logging.getLogger("leafsum")
 
-_SHARED_INPUTS = (DOCS / "walkthrough" / "walkthrough.json",)
+_SHARED_INPUTS = (DOCS / "walkthrough" / "walkthrough.json", DOCS / "loan_book.py")
 _BENCHMARKS = DOCS / "benchmarks.json"  # from `make bench`
 _EXAMPLE = "penguins"  # the study that the example report explains
 
