@@ -13,6 +13,7 @@ from pathlib import Path
 
 import xgboost
 
+from leafsum.errors import InputError
 from leafsum.resources import DOCS
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -23,8 +24,14 @@ SEEDS = range(40_000, 40_600)
 
 def measure(seeds):
     clean, misread = defaultdict(Counter), defaultdict(Counter)
+    models = 0
     for seed in seeds:
-        world = misreadings.world(seed)
+        try:
+            world = misreadings.world(seed)
+        except InputError as error:  # training diverged
+            print(f"Skipped: seed {seed}. {error}")
+            continue
+        models += 1
         for name, table in misreadings.clean_tables(world, seed):
             fit = misreadings.examined(world.model, table)
             stopped, departing = int(bool(fit.misreading)), int(bool(fit.departures))
@@ -37,7 +44,7 @@ def measure(seeds):
             for row in (world.kind, "all"):
                 misread[row].update(tables=1, caught=int(caught))
     return {
-        "models": len(seeds),
+        "models": models,
         "xgboost": xgboost.__version__,
         "clean": clean,
         "misread": misread,
