@@ -85,7 +85,7 @@ class Phrases:
     def _comparison(self, node: int, left: bool) -> str:
         forest = self.forest
         feature, threshold = forest.features[forest.feature[node]], forest.threshold[node]
-        apart = np.float32(math.nan if feature.apart is None else feature.apart)
+        apart = math.nan if feature.apart is None else feature.apart
         goes_left = forest.apart_left is not None and bool(forest.apart_left[node])
         strays = feature.apart is not None and goes_left != (apart < threshold)
         if math.isinf(threshold):
