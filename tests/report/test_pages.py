@@ -39,7 +39,7 @@ def rendered(model, table, folder, **options):
 def test_every_kind_of_model_gets_its_pages(name, tmp_path):
     case = CASES[name]
     forest = case.model.forest
-    one = forest.objective.startswith(("multi:", "reg:quantile"))
+    one = forest.objective.startswith(("multi:", "reg:quantile", "reg:normal"))
     y = np.arange(len(case.values))[:, None].repeat(1 if one else forest.outputs, 1) % 2
     table = read_object(case.values, y, forest, base_margin=case.base_margin)
     pages = rendered(case.model, table, tmp_path)
@@ -48,6 +48,9 @@ def test_every_kind_of_model_gets_its_pages(name, tmp_path):
     assert not re.search(r"\b(nan|inf|None)\b", " ".join(pages.values()))
     unscored = forest.objective.startswith(("rank:", "survival:"))
     assert ('id="table-metrics"' in pages["index.md"]) != unscored
+    assert ("counts only rows with every label right" in pages["index.md"]) == (
+        name == "multi_label"
+    )
 
 
 @pytest.mark.parametrize("rows", [True, False])

@@ -20,9 +20,10 @@ from leafsum.errors import InputError
 from leafsum.model.document import HEAD, SAVE, damaged, other_format
 from leafsum.model.limits import LIMITS, check_limit
 
-# Each file's name, and a function that reads so many of its first bytes, or all for None.
-type Members = Mapping[str, Callable[[int | None], bytes]]
+# Each file's name, and a function that reads so many of its first bytes, or `_ALL`.
+type Members = Mapping[str, Callable[[int], bytes]]
 
+_ALL = -1
 _MLFLOW = "MLmodel"
 
 
@@ -32,7 +33,7 @@ def read_model_bytes(path: Path) -> bytes:
             path = path.parent
         if path.is_dir():
             return _choose(_in_folder(path), path)
-        data = _read_file(path, None)
+        data = _read_file(path, _ALL)
     except OSError as error:
         raise InputError(
             f"Cannot read the model {path}: {error.strerror}. Give the path of a file saved "
@@ -46,8 +47,8 @@ def read_model_bytes(path: Path) -> bytes:
         raise damaged(f"the archive is cut short or malformed ({error})") from error
 
 
-def _read_file(path: Path, size: int | None) -> bytes:
-    if size is None:
+def _read_file(path: Path, size: int) -> bytes:
+    if size == _ALL:
         check_limit("megabytes", path.stat().st_size // 10**6)
     with path.open("rb") as file:
         return file.read(size)
@@ -75,7 +76,7 @@ def _in_tar(data: bytes) -> Members:
     members = list(islice(archive, LIMITS["files in an archive"][0] + 1))
     check_limit("files in an archive", len(members))
 
-    def read(member: tarfile.TarInfo, size: int | None) -> bytes:
+    def read(member: tarfile.TarInfo, size: int) -> bytes:
         check_limit("unpacked megabytes", member.size // 10**6)  # it may be sparse
         file = archive.extractfile(member)
         return file.read(size) if file else b""
@@ -86,11 +87,11 @@ def _in_tar(data: bytes) -> Members:
 def _choose(members: Members, path: Path) -> bytes:
     cards = [name for name in members if posixpath.basename(name) == _MLFLOW]
     if len(cards) == 1:
-        return members[_mlflow_file(members, cards[0], path)](None)
+        return members[_mlflow_file(members, cards[0], path)](_ALL)
     heads = {name: members[name](HEAD) for name in sorted(members)}
     models = [name for name, head in heads.items() if _is_model(head)]
     if len(models) == 1:
-        return members[models[0]](None)
+        return members[models[0]](_ALL)
     if models:
         raise InputError(
             f"{path} holds {len(models)} models, among them {models[0]} and {models[1]}. Give the "

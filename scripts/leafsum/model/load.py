@@ -71,12 +71,6 @@ def _load(
         expectile=learner.expectile,
         total_rounds=learner.rounds,
         best_round=learner.best_round,
-        objective_parameters=frozendict(
-            item
-            for group in learner.objective.values()
-            if isinstance(group, dict)
-            for item in group.items()
-        ),
         missing=learner.missing,
         classes=None,
     )

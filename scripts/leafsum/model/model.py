@@ -23,7 +23,6 @@ class Model:
     best_round: int | None  # the count of rounds at the best iteration, if one is recorded
     missing: float  # a scikit-learn wrapper's own `missing` (1.x files record it), else NaN
     classes: tuple[str, ...] | None  # a scikit-learn classifier's class names
-    objective_parameters: frozendict[str, str] = frozendict()  # such as scale_pos_weight
     pipeline: Piped | None = None  # if so, the forest tests the user's columns
 
     @property

@@ -8,6 +8,7 @@ import numpy as np
 
 from leafsum.analysis.explain import explain_rows
 from leafsum.analysis.explanation import Explanation
+from leafsum.analysis.metrics import definitions
 from leafsum.analysis.results import Explained, Summary
 from leafsum.analysis.selection import take
 from leafsum.analysis.thresholds import ranked_thresholds
@@ -64,13 +65,14 @@ def _overview(model: Model, table: Table, summary: Summary) -> dict[str, Any]:
         "summary": summary,
         "first": next(table.batches(1)),  # shows which columns were given
         "depth": int(forest.depth.max()),
-        "leaves": np.count_nonzero((forest.left < 0) & (forest.depth >= 0)),
+        "leaves": np.count_nonzero((forest.left < 0) & (forest.depth >= 0) & forest.counted),
         "weighted": bool((forest.tree_weight != 1).any()),
         "missing": None if np.isnan(model.missing) else exact(model.missing),
         "coded": [
             each.name for each in forest.features if each.categorical and not each.categories
         ],
         "metrics": {name: num(value, decimals_for(value)) for name, value in metrics.items()},
+        "definitions": definitions(forest),
     }
 
 
