@@ -72,7 +72,7 @@
       this.#part("said").textContent = t("open.reading", file);
       await this.#attempt(file.name, async () => {
         Leafsum.limit("megabytes", file.size / 1e6);
-        const bytes = await file.bytes().catch(() => Leafsum.refuse("unreadable"));
+        const bytes = new Uint8Array(await file.arrayBuffer().catch(() => Leafsum.refuse("unreadable")));
         if (turn !== this.#turn) return;
         const opened = { name: file.name, document: Leafsum.readDocument(bytes), outputs };
         // The reader's own rows stay for the next model, and the example's go with it.
