@@ -36,6 +36,7 @@ class Project:
         for file in ("mkdocs.yml", "pyproject.toml", "Makefile"):
             shutil.copy(ROOT / file, root)
         self.write("docs/benchmarks.json", "{}")
+        self.write("docs/fit.json", "{}")
         shutil.copy(ROOT / "docs" / "search.toml", root / "docs")
         self.write("docs/contents.toml", 'home = ["index"]\nwalkthrough = [\n"lessons/tiny"\n]\n')
         self.write(f"{LESSON}/lesson.py", "# %% add\ntotal = 1.5 + 1\nprint(total)\n")

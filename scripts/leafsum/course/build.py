@@ -47,6 +47,7 @@ log = logging.getLogger("leafsum")
 
 _SHARED_INPUTS = (DOCS / "walkthrough" / "walkthrough.json", DOCS / "loan_book.py")
 _BENCHMARKS = DOCS / "benchmarks.json"  # from `make bench`
+_FIT_RATES = DOCS / "fit.json"  # from tests/benchmarks/fit_rates.py
 _EXAMPLE = "penguins"  # the study that the example report explains
 
 
@@ -151,7 +152,7 @@ class Course:
         for locale in locales:
             source = source_of(name, locale.language)
             written = source.is_file() and read_text(source)
-            cited = (run, list(map(id, exports.values())), contents, _read([_BENCHMARKS]))
+            cited = (run, list(map(id, exports.values())), contents, _read([_BENCHMARKS, _FIT_RATES]))
             inputs = (written, cited, templates)
             pages[locale.language] = self._once(source, inputs, lambda: make(locale))  # noqa: B023
         check_twins(list(pages.values()))
@@ -189,7 +190,9 @@ def page_values(
     """What a page with no code of its own may cite."""
     with blame(_BENCHMARKS):
         benchmarks = json.loads(_BENCHMARKS.read_text("utf-8"))
-    values = {"exports": exports, "kit": kit, "benchmarks": benchmarks}
+    with blame(_FIT_RATES):
+        fit = json.loads(_FIT_RATES.read_text("utf-8"))
+    values = {"exports": exports, "kit": kit, "benchmarks": benchmarks, "fit": fit}
     return values | lesson_functions(contents, name)
 
 
