@@ -41,7 +41,7 @@ def other_order(comparison: Comparison) -> Misreading | None:
         read = comparison.values.copy()
         read[:, features] = comparison.values[:, columns]
         trial = Trial(comparison, read, features)
-        if _convinces(trial, (alien[moved, moved] & ~alien[moved, order[moved]]).sum()):
+        if _convinces(trial, int((alien[moved, moved] & ~alien[moved, order[moved]]).sum())):
             found.append((trial.misfit, features, columns))
     if not found:
         return None
