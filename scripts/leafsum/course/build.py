@@ -152,7 +152,8 @@ class Course:
         for locale in locales:
             source = source_of(name, locale.language)
             written = source.is_file() and read_text(source)
-            cited = (run, list(map(id, exports.values())), contents, _read([_BENCHMARKS, _FIT_RATES]))
+            measured = _read([_BENCHMARKS, _FIT_RATES])
+            cited = (run, list(map(id, exports.values())), contents, measured)
             inputs = (written, cited, templates)
             pages[locale.language] = self._once(source, inputs, lambda: make(locale))  # noqa: B023
         check_twins(list(pages.values()))
