@@ -15,7 +15,8 @@
 //     draw(given, state, width)   markup: draw/markup.js, plot.js, controls.js and fit.js
 //     table(given, state)         the CSV's lines, the header first
 //   and, if it needs them,
-//     about(given, state)         a sentence on what is shown, for a downloaded picture
+//     about(given, state)         a sentence on what is shown, for a downloaded picture. Without
+//         it, the picture lists the keys that the reader has changed.
 //     prepare(data)               makes `given` from Python's data, once
 //     settle(given, state, changes)   the state to use instead, when one key bears on another
 //     next(given, state)          {after, changes} to move on by itself in so many ms, or null
@@ -101,7 +102,10 @@
     }
 
     get about() {
-      return this.figure.about?.(this.given, this.state) ?? "";
+      if (this.figure.about) return this.figure.about(this.given, this.state);
+      const keys = Object.keys(this.state).filter((key) => !this.fields[key].passing && this.#text(key) !== null);
+      const edits = keys.map((key) => `${key} = ${this.#text(key)}`).join(Leafsum.t("phrases.semicolon"));
+      return edits && Leafsum.t("explorer.edits", { edits });
     }
 
     data() {
