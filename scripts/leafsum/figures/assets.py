@@ -70,9 +70,20 @@ def page_styles() -> str:
     return chart_styles() + _joined("styles", "*.css")
 
 
+def _for_scripts(locale: Locale, kind: str) -> Locale:
+    """Without the files of labels that no script of this kind of site names."""
+    other = "course" if kind == "report" else "report"
+    files = (file for file in _SCRIPTS.rglob("*.js") if file.parent.name != other)
+    named = {
+        stem for file in files for stem in re.findall(r"[\"`](\w+)\.", file.read_text("utf-8"))
+    }
+    labels = {key: text for key, text in locale.labels.items() if key.split(".")[0] in named}
+    return Locale(locale.language, labels)
+
+
 def assets(locale: Locale, kind: str) -> dict[str, bytes]:
     """`kind` names one more folder of scripts, which only that kind of site needs."""
     return {
-        "assets/leafsum.js": page_script(locale, f"{kind}/*").encode(),
+        "assets/leafsum.js": page_script(_for_scripts(locale, kind), f"{kind}/*").encode(),
         "assets/leafsum.css": page_styles().encode(),
     }

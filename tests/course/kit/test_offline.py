@@ -74,7 +74,7 @@ def test_a_live_figure_works_in_the_unpacked_site(unpacked, language, visit):
     page = visit(unpacked / language / "lessons" / "leaf-sum.html")
     margin = page.locator("#fig-explorer output[name=margin]")
     assert margin.inner_text() == "−1.3812"
-    page.locator("#fig-explorer .field input[type=number]").nth(2).fill("5")
+    page.locator("#fig-explorer .field input[name]").nth(2).fill("5")
     margin.filter(has_not_text="−1.3812").wait_for()
     assert float(margin.get_attribute("data-value")) > 0
 
