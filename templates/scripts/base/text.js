@@ -23,7 +23,8 @@
 
   Leafsum.num = (value, decimals = 0) => {
     const digits = Number.isFinite(value) ? fixed(Math.abs(value), decimals) : String(Math.abs(value));
-    const text = digits.replace(/^\d{4,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ",")).replace("Infinity", "∞");
+    const grouped = () => digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ",")).replace("Infinity", "∞");
+    const text = Math.abs(value) < 999 ? digits : grouped();
     return value < 0 && /[1-9∞]/.test(text) ? `−${text}` : text;
   };
 

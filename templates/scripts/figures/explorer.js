@@ -6,7 +6,7 @@
 //   Leafsum.explored(element)   {number, id, values, original, start, edited, output, result}.
 //       `result` is Leafsum.predict's, with the output's `contributions`.
 {
-  const { html, t, field, num, single } = Leafsum;
+  const { html, part, t, field, num, single } = Leafsum;
   const LINES = 4;
   const NAMED_EDITS = 8;
 
@@ -85,11 +85,11 @@
       const heading = (key) => html`<div class="heading">${t(key)} <span class="subject">${model.outputs > 1 && phrases.outputs[row.output]}</span></div>`;
       // From this width, styles/explorer.css puts the inputs beside the waterfall.
       const beside = width >= 560 ? Math.floor(0.64 * width) - 20 : width;
-      return html`${toolbar(given, row)}
+      return html`${part("toolbar", toolbar(given, row))}
         <div class="bench">${Leafsum.totals(phrases, row, width)}${inputs.draw(row.values, row.original, row.output)}
-          <div class="by-feature">${heading("explorer.by_feature")}${waterfall(given, row, beside)}</div></div>
+          <div class="by-feature">${heading("explorer.by_feature")}${part("waterfall", waterfall(given, row, beside))}</div></div>
         <div class="by-tree">${heading("explorer.by_tree")}${Leafsum.ledgerStrip(model, row, row.first, LINES)}
-          ${Leafsum.ledgerTable(given, row, Leafsum.ledgerLines(phrases, row, row.first, LINES))}</div>`;
+          ${part("ledger", Leafsum.ledgerTable(given, row, Leafsum.ledgerLines(phrases, row, row.first, LINES)))}</div>`;
     },
 
     about(given, state) {

@@ -38,11 +38,14 @@
   };
 
   Leafsum.patcher = (root) => {
-    const parts = new Map(); // key -> {shell, node}
+    const parts = new Map(); // key -> {node, shell, tokens}
+    const whole = { node: root };
     const isPart = new WeakSet();
-    let [rootShell, typing] = [null, null];
+    let typing = null;
 
-    const partFor = (node) => node.nodeType === Node.COMMENT_NODE && parts.get(node.data.slice("part:".length)).node;
+    const restore = (node) => node !== typing && (node.localName === "input" || node.localName === "select") && Leafsum.restore(node);
+
+    const partFor = (node) => parts.get(node.data.slice("part:".length)).node;
 
     const adopt = (node) => {
       const comments = document.createTreeWalker(node, NodeFilter.SHOW_COMMENT);
@@ -78,36 +81,46 @@
       const single = own && only && !own.nextSibling && !only.nextSibling && own.nodeName === only.nodeName;
       if (single && !isPart.has(own)) morph(own, only);
       else if (own || only) morphChildren(node, model);
-      if (node !== typing && (node.localName === "input" || node.localName === "select")) Leafsum.restore(node);
+      restore(node);
       return node;
+    };
+
+    const ownElements = (parent) => [...parent.children].flatMap((child) => (isPart.has(child) ? [] : [child, ...ownElements(child)]));
+
+    // Whether `known` is now up to date. If not, it needs the parser.
+    const quickly = (known, shell) => {
+      if (known.shell === shell) return true;
+      const [before, after] = [known.tokens ?? (known.shell && Leafsum.tokens(known.shell)), known.shell && Leafsum.tokens(shell)];
+      Object.assign(known, { shell, tokens: after });
+      const elements = () => (known.node === root ? ownElements(root) : [known.node, ...ownElements(known.node)]);
+      return Boolean(before) && Leafsum.retouch(elements, before, after, restore);
     };
 
     return (markup, typed = null) => {
       typing = typed;
-      const [stale, present] = [[], new Set()];
+      const stale = [];
+      const turn = Symbol();
       // Inner parts come first, so that each is ready when the part around it asks for it.
-      const collect = (outer) => {
+      const collect = (outer, known) => {
         for (const { key, markup: inner } of outer.parts) {
-          collect(inner);
-          present.add(key);
-          if (parts.get(key)?.shell !== inner.shell) stale.push([key, inner.shell]);
+          if (!parts.has(key)) parts.set(key, {});
+          collect(inner, parts.get(key));
         }
+        known.turn = turn;
+        if (!quickly(known, outer.shell)) stale.push(known);
       };
-      collect(markup);
-      for (const key of parts.keys()) if (!present.has(key)) parts.delete(key);
+      collect(markup, whole);
+      for (const [key, known] of parts) if (known.turn !== turn) parts.delete(key);
+      if (!stale.length) return;
 
-      const whole = markup.shell === rootShell ? "" : markup.shell;
-      parser.innerHTML = [...stale.map(([, shell]) => shell), whole].map((shell) => `<template>${shell}</template>`).join("");
-      const parsed = Array.from(parser.content.children, (template) => template.content);
-      stale.forEach(([key, shell], at) => {
-        const [old, model] = [parts.get(key)?.node, parsed[at].firstElementChild];
-        const node = old?.nodeName === model.nodeName ? morph(old, model) : adopt(model);
-        if (node !== old) old?.replaceWith(node);
-        isPart.add(node);
-        parts.set(key, { shell, node });
+      parser.innerHTML = stale.map(({ shell }) => `<template>${shell}</template>`).join("");
+      Array.from(parser.content.children).forEach(({ content }, at) => {
+        const [known, model] = [stale[at], content.firstElementChild];
+        if (known === whole) return morphChildren(root, content);
+        const node = known.node?.nodeName === model.nodeName ? morph(known.node, model) : adopt(model);
+        if (node !== known.node) known.node?.replaceWith(node);
+        isPart.add((known.node = node));
       });
-      if (markup.shell !== rootShell) morphChildren(root, parsed.at(-1));
-      rootShell = markup.shell;
     };
   };
 }

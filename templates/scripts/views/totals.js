@@ -3,7 +3,7 @@
 //   Leafsum.totals(phrases, row, width), Leafsum.totalsPicture(phrases, row, width)
 //   `row` is from Leafsum.explored.
 {
-  const { html, part, t, num, widest } = Leafsum;
+  const { html, part, t, num } = Leafsum;
   const PICTURED = 12;
 
   const heads = ({ model }, { based }) => [
@@ -22,7 +22,8 @@
 
   // A number is never broken. As room runs out, they get smaller, then the terms go, then it scrolls.
   const sizeOf = (phrases, lines, width) => {
-    const longest = 1.25 * widest(lines.flatMap((cells) => cells.slice(0, phrases.model.link === "argmax" ? 3 : 4))) + 6;
+    const numbers = lines.flatMap((cells) => cells.slice(0, phrases.model.link === "argmax" ? 3 : 4));
+    const longest = 1.25 * Leafsum.textWidth(numbers.reduce((a, b) => (b.length > a.length ? b : a))) + 6;
     const names = Number(lines.length > 1);
     const column = (count) => (0.68 * (width - 18)) / (count + names - 1);
     if (!names && 1.35 * longest <= column(4)) return "large";
@@ -41,7 +42,7 @@
     };
     const [start, leaves, sum, link] = heads(phrases, row);
     const verdict = row.likeliest !== null && t("explorer.likeliest", { output: phrases.outputs[row.likeliest] });
-    return html`<div class="totals ${several && "several"} ${sizeOf(phrases, lines, width)}"><table class="sum">
+    return html`<div class="totals ${several && "several"} ${prediction.length > 30 && "many"} ${sizeOf(phrases, lines, width)}"><table class="sum">
       <thead><tr>${several && html`<th scope="col">${t("explorer.output")}</th>`}<th scope="col" class="term">${start}</th><th scope="col" class="term">${leaves}</th><th scope="col"><span class="term">= </span>${sum}</th><th scope="col">${link}</th></tr></thead>
       ${part("totals", html`<tbody>${lines.map(line)}</tbody>`)}</table>${verdict && html`<div class="verdict">${verdict}</div>`}</div>`;
   };
