@@ -152,8 +152,9 @@
       // With many classes, the table of totals scrolls.
       let revealed;
       const reveal = () => {
-        const [totals, pressed] = [".totals", "[aria-pressed=true]"].map((selector) => element.querySelector(selector));
-        if (pressed && pressed !== revealed && element.given.model.outputs > 3 && pressed !== document.activeElement) {
+        const totals = element.querySelector(".totals");
+        const pressed = element.given.model.outputs > 3 && totals.querySelector("[aria-pressed=true]");
+        if (pressed && pressed !== revealed && pressed !== document.activeElement) {
           totals.scrollTop = pressed.closest("tr").offsetTop - totals.clientHeight / 2;
         }
         revealed = pressed;

@@ -54,10 +54,15 @@
     };
 
     // A link within the page also carries the other figures' state, for a new tab or a copy.
+    const aimed = new WeakMap();
+    const drawnHref = (link) => (aimed.get(link)?.whole === link.href ? aimed.get(link).drawn : link.getAttribute("href"));
     for (const type of ["pointerdown", "focusin"]) {
       on(type, ({ target }) => {
         const link = target.closest("a[href]");
-        if (link) link.href = Leafsum.resolve(link.getAttribute("href"));
+        if (!link) return;
+        const drawn = drawnHref(link);
+        link.href = Leafsum.resolve(drawn);
+        aimed.set(link, { drawn, whole: link.href });
       });
     }
     on("click", (event) => {
@@ -65,7 +70,7 @@
       if (button) press(button);
       else if (link && Leafsum.plainClick(event)) {
         event.preventDefault();
-        Leafsum.go(link.getAttribute("href"));
+        Leafsum.go(drawnHref(link));
       }
     });
     on("keydown", (event) => {
