@@ -71,7 +71,12 @@ def test_a_slider_is_flat_between_thresholds(visit, pages):
     slider.press("ArrowRight")
     assert float(page.input_value("[name=f2]")) > 1.6
     assert results(page) == pytest.approx([SETOSA])
-    slider.click(position={"x": slider.bounding_box()["width"] - 12, "y": 20})
+    # One drag, which must outlive the repaints on its way.
+    slider.hover(position={"x": 12, "y": 20})
+    box = slider.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] - 12, box["y"] + 20, steps=6)
+    expect(slider).to_be_focused()
     assert results(page) == pytest.approx([ODD])
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from leafsum.export.files import as_text
 from leafsum.figures.bridge import engine
+from leafsum.figures.marks import all_shortened
 from leafsum.figures.payload import model_payload
 from leafsum.figures.phrases import margin_decimals
 from leafsum.text import numbers
@@ -75,5 +76,5 @@ def test_two_names_never_shorten_to_one_text(each, width):
     names = sorted({"".join(rng.choice(words, rng.integers(1, 9))) for _ in range(120)})
     names += ["Married-AF-spouse-of-long-standing", "Married-civ-spouse-of-long-standing"]
     short = each("shorten", [[name, names, width] for name in names])
-    assert len(set(short)) == len(names)
+    assert len(set(short)) == len(names) and all_shortened(names, width) == short
     assert max(each("textWidth", [[text] for text in short])) <= width

@@ -27,8 +27,7 @@ def given_model(forest: Forest, labels: Names = None, outputs: Names = None) -> 
 
 
 def some_rows(batch: Batch, positions: list[int] | slice) -> Payload:
-    ids, starts = (
-        None if own is None else own[positions] for own in (batch.ids, batch.base_margin)
-    )
+    ids = None if batch.ids is None else batch.ids[positions]
+    starts = None if batch.base_margin is None else batch.base_margin[positions]
     rows, values = batch.rows[positions], batch.values[positions]
     return rows_payload(Batch(rows, values, ids=ids, base_margin=starts))

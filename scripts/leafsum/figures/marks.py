@@ -8,6 +8,7 @@ from markupsafe import Markup
 from numpy.typing import ArrayLike, NDArray
 
 from leafsum.figures.axes import Scale, Tick
+from leafsum.figures.bridge import engine
 from leafsum.figures.drawing import WIDTH
 from leafsum.figures.phrases import text_width
 from leafsum.model.forest import Floats
@@ -48,19 +49,21 @@ def tick_width(ticks: Sequence[Tick]) -> int:
     return round(DIGIT * max((len(tick.text) for tick in ticks), default=0))
 
 
+def all_shortened(names: Sequence[str], room: float) -> list[str]:
+    """As live figures shorten them, so that no two become the same text."""
+    if all(text_width(name) <= room for name in names):
+        return list(names)
+    each = "(names, room) => names.map((name) => Leafsum.shorten(name, names, room))"
+    return engine(Locale("en", {}))(each, names, room)
+
+
 def shortened(text: str, room: float) -> str:
-    """Cut in the middle, since related names often differ only at their ends."""
-    if text_width(text) <= room:
-        return text
-    half = min(len(text) // 2, int(room / 14))
-    while text_width(short := f"{text[:half]}…{text[-half:]}") > room and half > 1:
-        half -= 1
-    return short
+    return all_shortened([text], room)[0]
 
 
 def name_column(names: Sequence[str]) -> tuple[list[str], int]:
     """The names as they fit down the left of a chart, and where they end."""
-    short = [shortened(name, 160) for name in names]
+    short = all_shortened(names, 160)
     return short, round(max(map(text_width, short))) + 4
 
 

@@ -90,7 +90,7 @@ class Phrases:
         strays = feature.apart is not None and goes_left != (apart < threshold)
         if math.isinf(threshold):
             others = [] if forest.default_left[node] else [self.locale.t("phrases.missing")]
-            others += [exact(apart)] if strays else []
+            others += [exact(float(apart))] if strays else []
             if len(others) > 1:
                 return f"{'∉' if left else '∈'} {{{', '.join(others)}}}"
             return f"{'≠' if left else '='} {others[0]}"
@@ -98,7 +98,7 @@ class Phrases:
         if not (feature.apart_held and strays):
             return test
         key = "phrases.or_equal" if goes_left == left else "phrases.but_not"
-        return self.locale.t(key, test=test, value=exact(apart))
+        return self.locale.t(key, test=test, value=exact(float(apart)))
 
     def holds(self, node: int, child: int) -> bool:
         return bool(child == self.forest.left[node]) != (node in self.forest.category_sets)

@@ -7,7 +7,7 @@
 
   Leafsum.figure("ledger", {
     kind: "",
-    widest: 760,
+    widest: 640,
     prepare(data) {
       const given = Leafsum.opened(data);
       const row = Leafsum.rowOf(given, given.row);

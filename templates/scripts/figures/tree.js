@@ -3,8 +3,8 @@
 {
   const view = (given, { node }) => ({ tree: given.tree, row: Leafsum.rowOf(given, given.row), node });
   const about = (given, state) => Leafsum.sentences(...Leafsum.treeWords(given, view(given, state)));
-  // For a file, where nothing can be unfolded.
-  const wholeWidth = ({ model, tree }) => Math.max(960, ...Leafsum.levels(model, model.offsets[tree]).map((level) => 120 * level.length));
+  // A file has no way to unfold it.
+  const wholeWidth = ({ model, tree }) => Math.max(960, 1.25 * Leafsum.wholeWidth(model, tree));
 
   Leafsum.figure("tree", {
     kind: "",

@@ -2,6 +2,7 @@
 // Where a tree's boxes go, and what they say.
 //   Leafsum.levels(model, top)   the nodes at and below `top`, level by level
 //   Leafsum.treeBoxes(phrases, {tree, path, values, counts, opened}, width)
+//   Leafsum.wholeWidth(model, tree)   the least width at which it is not folded
 // A tree too wide to draw is folded to one branch. `opened` is the way from the root to a node
 // that it must then show.
 {
@@ -96,10 +97,14 @@
     return box;
   };
 
+  // In slots. A leaf with a long number takes as much as a split.
+  const roomIn = ({ left, number, cover }) => (node) => (left[node] < 0 && widest([short(number[node], 3), short(cover[node], 3)]) <= 75 ? 1 : 2);
+
+  Leafsum.wholeWidth = (model, tree) => SLOT * Math.max(...Leafsum.levels(model, model.offsets[tree]).map((level) => sum(level.map(roomIn(model)))));
+
   Leafsum.treeBoxes = (phrases, view, width) => {
     const { model } = phrases;
-    const long = (node) => widest([short(model.number[node], 3), short(model.cover[node], 3)]) > 75;
-    const room = (node) => (model.left[node] < 0 && !long(node) ? 1 : 2);
+    const room = roomIn(model);
     const root = model.offsets[view.tree];
     let shown = Leafsum.levels(model, root);
     if (shown.some((level) => level.length > width / SLOT || sum(level.map(room)) > width / SLOT)) {
@@ -107,23 +112,25 @@
       shown = [[root], ...spine.map((node) => children(model, node))];
     }
     const visible = new Set(shown.flat());
-    const boxes = [];
+    const [boxes, parents] = [[], new Map()];
     let y = 2;
     shown.forEach((level, depth) => {
       const total = sum(level.map(room));
       const slots = level.map(room).map((r) => Math.min(Math.floor((width * r) / total), Math.round((60 + 90 * r) * Math.max(1, width / 540))));
-      let edge = 0;
+      let [edge, rest] = [0, sum(slots)];
       const placed = level.map((node, index) => {
         const half = slots[index] >> 1;
-        const above = boxes.find((box) => children(model, box.node).includes(node));
+        const above = parents.get(node);
         const aside = (index % 2 ? 1 : -1) * Math.max(half, Math.floor(width / 2 ** (depth + 1)));
         const wanted = above ? above.x + aside : width / 2;
-        const start = Math.min(Math.max(wanted - half, edge), width - sum(slots.slice(index)));
+        const start = Math.min(Math.max(wanted - half, edge), width - rest);
+        rest -= slots[index];
         edge = start + slots[index];
         const folded = model.left[node] >= 0 && !visible.has(model.left[node]);
         return boxOf(phrases, view, node, folded, start + half, y, slots[index] - 4, above);
       });
       boxes.push(...placed);
+      for (const box of placed) for (const child of children(model, box.node)) parents.set(child, box);
       y += Math.max(...placed.map((box) => box.height)) + GAP;
     });
     return boxes;

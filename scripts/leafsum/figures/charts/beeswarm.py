@@ -12,12 +12,12 @@ from leafsum.analysis.results import Explained
 from leafsum.figures.axes import Scale
 from leafsum.figures.drawing import WIDTH, Drawing
 from leafsum.figures.marks import (
+    all_shortened,
     cloud,
     fitting_ticks,
     name_column,
     panels,
     places,
-    shortened,
     tick_width,
 )
 from leafsum.model.forest import Floats
@@ -44,7 +44,7 @@ def lay_out(plotted: Explained, ranked: Sequence[int]) -> list[Swarm]:
 
 
 def draw(locale: Locale, swarms: Sequence[Swarm], outputs: Sequence[str]) -> Drawing:
-    named = [shortened(name, 240) for name in outputs] if len(outputs) > 1 else [None]
+    named = all_shortened(outputs, 240) if len(outputs) > 1 else [None]
     charts = [chart(locale, *pair) for pair in zip(swarms, named, strict=True)]
     rows: list[tuple[Any, ...]] = [
         (output, name[0], *quartiles)

@@ -14,7 +14,7 @@ from leafsum.analysis.results import Explained
 from leafsum.analysis.thresholds import Thresholds
 from leafsum.figures.axes import Scale
 from leafsum.figures.drawing import Drawing
-from leafsum.figures.marks import cloud, fitting_ticks, places, shortened, tick_width
+from leafsum.figures.marks import all_shortened, cloud, fitting_ticks, places, tick_width
 from leafsum.figures.payload import Payload, payload
 from leafsum.model.forest import Floats, Forest
 from leafsum.text.locale import Locale
@@ -43,6 +43,9 @@ def lay_out(plotted: Explained, ranked: Sequence[Thresholds]) -> Dependence:
     first = contributions[0, :_PANELS]
     left = 10 + max(30, *(tick_width(_vertical(each, _BOTTOM).ticks(5)) for each in first))
     laid = [_horizontal(forest, *pair, left) for pair in zip(ranked, values, strict=True)]
+    titles = all_shortened([axis["name"] for axis, _ in laid], _WIDTH - 50)
+    for (axis, _), title in zip(laid, titles, strict=True):
+        axis["title"] = title
     panels = []
     for (axis, x), heights in zip(laid, first, strict=False):
         y = _vertical(heights, axis["bottom"])
@@ -80,7 +83,7 @@ def _horizontal(
 ) -> tuple[dict[str, Any], NDArray[np.float64]]:
     """The axis, and each value's place on it. A tick has a text, or else the key of a label."""
     feature, absent = forest.features[thresholds.feature], np.isnan(values)
-    axis: dict[str, Any] = {"name": feature.name, "title": shortened(feature.name, _WIDTH - 50)}
+    axis: dict[str, Any] = {"name": feature.name}
     axis |= {"left": left, "slanted": feature.categorical, "rug": "", "strongest": ""}
     jitter = np.random.default_rng(0).uniform(-1, 1, len(values))
     if feature.categorical:
@@ -88,7 +91,7 @@ def _horizontal(
         common = np.sort(codes[np.argsort(-counts, kind="stable")[:_CATEGORIES]])
         known_names = feature.categories
         names = [known_names[code] if known_names else str(code) for code in map(int, common)]
-        ticks: list[dict[str, Any]] = [{"text": shortened(name, 120)} for name in names]
+        ticks: list[dict[str, Any]] = [{"text": name} for name in all_shortened(names, 120)]
         slot = common.searchsorted(values)
         for key, rows in (
             ("report.others", ~np.isin(values, common) & ~absent),
