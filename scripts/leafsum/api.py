@@ -5,6 +5,7 @@ Its steps are imported lazily, so that a refused input is answered before the re
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from numbers import Integral
@@ -101,14 +102,16 @@ def _index_of(X: Any) -> Any:
 
 
 @contextmanager
-def _progress(rows: int) -> Iterator[Callable[[int], Any]]:
+def _progress(rows: int) -> Iterator[Callable[[float], Any]]:
     class Bar(tqdm):
         monitor_interval = 0  # the monitor is a thread that would outlive the call
+        _lock = threading.RLock()  # tqdm's own starts another process
 
     # In a log or a notebook, where a bar cannot be erased, only a long wait earns one.
     with Bar(
-        total=rows,
-        bar_format="Explaining {percentage:3.0f}% |{bar:24}| {n:,} of {total:,} rows, "
+        total=rows * (1 + 1e-9),  # the shares are rounded, and tqdm warns if they exceed it
+        smoothing=0.02,
+        bar_format="Explaining {percentage:3.0f}% |{bar:24}| {n:,.0f} of {total:,.0f} rows, "
         "{remaining} left",
         delay=0 if sys.stderr.isatty() else 3,
         leave=False,

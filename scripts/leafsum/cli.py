@@ -19,6 +19,7 @@ lazy from leafsum.course.build import Course
 lazy from leafsum.course.kit.tools import demand_tools
 lazy from leafsum.course.publish.preview import preview
 lazy from leafsum.course.publish.versions import demand_remote, publish
+lazy from leafsum.model import referee
 
 log = logging.getLogger("leafsum")
 
@@ -116,6 +117,7 @@ def _explain(options: argparse.Namespace) -> None:
     # XGBoost imports these if it can, which takes a second. The process is ours, and needs neither.
     for library in ("sklearn", "pandas"):
         sys.modules.setdefault(library, None)  # type: ignore[arg-type]
+    referee.hidden_modules.append("scipy.sparse")
     # Most objects here are made by imports, so searching them for cycles, now or at exit, is waste.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

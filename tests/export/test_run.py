@@ -51,7 +51,7 @@ def test_columns_and_manifest(run, tmp_path):
     model, values = random_model(5)  # multi:softmax has four margins and one prediction
     steps = []
     done = run(model, values, progress=steps.append, recorded={"missing": float("nan")})
-    assert len(steps) == 2 and sum(steps) == len(values)
+    assert len(steps) > 2 and sum(steps) == pytest.approx(len(values))
     margins = [f"margin_{output}" for output in range(4)]
     assert read(tmp_path / "predictions.csv")[0] == ["row", *margins, "prediction"]
     assert read(tmp_path / "leaves.csv")[0][:3] == ["row", "tree_0", "tree_1"]
@@ -101,7 +101,7 @@ def test_a_sample_keeps_the_original_row_numbers(run, line, tmp_path):
     done = run(model, values, sample=100, progress=steps.append)
     written = read(tmp_path / "predictions.csv")[1].astype(np.float32)
     rows = written[:, 0].astype(int)
-    assert (done.table_rows, done.explained_rows, len(set(rows)), sum(steps)) == (
+    assert (done.table_rows, done.explained_rows, len(set(rows)), round(sum(steps))) == (
         400,
         100,
         100,

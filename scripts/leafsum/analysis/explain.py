@@ -1,5 +1,6 @@
 """Leaves, margins, predictions and contributions of some rows, each checked against XGBoost."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from leafsum.analysis.checks import compare, merge_checks
 from leafsum.analysis.results import Check, Explained, Scored
 from leafsum.analysis.selection import Sample, take
-from leafsum.analysis.shap.contributions import Contributions
+from leafsum.analysis.shap.contributions import Contributions, contributions_of
 from leafsum.analysis.shap.interactions import Interactions
 from leafsum.analysis.shap.paths import paths_of
 from leafsum.analysis.tolerance import (
@@ -41,10 +42,11 @@ class Explainer:
 
     def __init__(self, model: Model, rows: int, batch_rows: int) -> None:
         self.model, self.rows, self._batch_rows = model, rows, batch_rows
+        self.progress: Callable[[float], object] | None = None  # is told of rows done
 
     @cached_property
     def contributions(self) -> Contributions:
-        return Contributions(self.model.forest, self._batch_rows)
+        return contributions_of(self.model.forest, self._batch_rows)
 
     @cached_property
     def interactions(self) -> Interactions:
@@ -100,7 +102,7 @@ class Work:
     def contributions(self) -> Floats:
         """(rows, outputs, features + 1), the bias last."""
         explainer, batch, margin = self._explainer, self.batch, self._margin()
-        contributions = explainer.contributions(batch.values, batch.base_margin)
+        contributions = explainer.contributions(batch.values, batch.base_margin, explainer.progress)
         if len(some := self._compared):
             sample, ours = take(batch, some), contributions[some]
             theirs = self._referee.contributions(sample.seen, sample.base_margin)
@@ -143,7 +145,7 @@ class Work:
 
     def _margin(self) -> Floats:
         """Margins alone take XGBoost a fraction of the time that leaves do."""
-        if "scored" in vars(self):
+        if "scored" in vars(self) or self._explainer.model.pipeline:  # which has a check of its own
             return self.scored.margin
         return self._referee.margin(self.batch.seen, self.batch.base_margin)
 

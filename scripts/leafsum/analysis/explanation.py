@@ -66,18 +66,24 @@ class Explanation:
             yield work
 
     def batches(
-        self, shelf: Shelf | None = None, ties: Callable[[TieLines], None] | None = None
+        self,
+        shelf: Shelf | None = None,
+        ties: Callable[[TieLines], None] | None = None,
+        progress: Callable[[float], object] | None = None,
     ) -> Iterator[Explained]:
         """Everything about every row. The same pass gathers `summary`, and then hands out `ties`.
 
         Finding ties takes a record of every row, which goes on `shelf`, or else stays in memory.
+        `progress` is told how many more rows are done, also within a slow batch.
         """
+        self._explainer.progress = progress
         summariser = Summariser(self.model, self.table.rows, self.rows.count, self.private, shelf)
         for work in self.work():
             explained = work.explained
             yield explained
             summariser.add(explained)
             del work, explained  # before the next batch's are made
+        self._explainer.progress = None
         self._summary = summariser.finish(ties)
 
     @property

@@ -21,7 +21,7 @@ def export(
     folder: Path,
     format: Format | None = None,
     recorded: Mapping[str, object] = frozendict(),
-    progress: Callable[[int], object] | None = None,
+    progress: Callable[[float], object] | None = None,
 ) -> tuple[str, ...]:
     """Returns the files' names. After an error `folder` holds no manifest, and must be discarded.
 
@@ -39,14 +39,12 @@ def export(
         }
         writers = stack.enter_context(ThreadPoolExecutor(2))
         writing: list = []
-        for explained in explanation.batches(ties, ties.add):
+        for explained in explanation.batches(ties, ties.add, progress):
             columns = columns or feature_columns(model.forest, explained.batch.ids is not None)
             for written in writing:  # the batch before, so that each file stays in order
                 written.result()
             tables = row_tables(explained, columns) if names else {}
             writing = [writers.submit(files[name].write, tables[name]) for name in names]
-            if progress:
-                progress(len(explained.margin))
         for written in writing:
             written.result()
         ties.write(files["ties"], len(explanation.summary.histograms), private)

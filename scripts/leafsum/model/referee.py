@@ -1,6 +1,9 @@
 """XGBoost itself, which every number of ours is checked against."""
 
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -21,6 +24,22 @@ type Rows = Floats | xgboost.DMatrix
 
 def xgboost_version() -> str:
     return xgboost.__version__
+
+
+# To ask whether an array is sparse, XGBoost imports scipy.sparse, which takes a quarter of a small
+# report's time. A program that owns its process may list it here.
+hidden_modules: list[str] = []
+
+
+@contextmanager
+def _hiding_modules() -> Iterator[None]:
+    hidden = [name for name in hidden_modules if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 class Referee:
@@ -56,7 +75,7 @@ class Referee:
         # XGBoost accepts too few columns, and then misroutes rows.
         if values.shape[1:] != (self._features,):
             raise ValueError(f"Expected (rows, {self._features}) values, got {values.shape}.")
-        with xgboost.config_context(verbosity=0):
+        with xgboost.config_context(verbosity=0), _hiding_modules():
             return xgboost.DMatrix(values, base_margin=base_margin)
 
     def leaves(self, values: Rows, base_margin: Floats | None = None) -> Ints:

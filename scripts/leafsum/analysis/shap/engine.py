@@ -1,20 +1,57 @@
 """What contributions and interactions share: threads, blocks of rows, and patterns of turns."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.shap.paths import Indices
 from leafsum.analysis.shap.routing import Ranks, Router
+from leafsum.model.forest import Floats
 
 _MAX_THREADS = 8
+_BUFFER = 256  # with its usual size, NumPy copies short lines into a buffer before it adds them
+_SHORT_SUM = 16  # terms. A longer sum needs float64
+_LONG_LINE = 64  # rows, from which a call for each group is quicker than `reduceat`
 
 
-def threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(min(os.process_cpu_count() or 1, _MAX_THREADS))
+@contextmanager
+def threads(worthwhile: bool = True) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` that runs on all cores, with only a few results waiting at any time."""
+    if not worthwhile:
+        yield map
+        return
+    count = min(os.process_cpu_count() or 1, _MAX_THREADS)
+    with ThreadPoolExecutor(count, initializer=np.setbufsize, initargs=(_BUFFER,)) as pool:
+        yield partial(pool.map, buffersize=4 * count)
+
+
+class Groups:
+    """Adds up lines by group, as a sparse matrix would. Importing SciPy's takes longer than a small
+    report does. `groups` has each line's group, and skips no number.
+    """
+
+    def __init__(self, groups: Indices) -> None:
+        self._order, self._sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
+        self._starts = np.cumsum(self._sizes) - self._sizes
+
+    def sums(self, lines: Floats) -> Floats:
+        order, starts, sizes = self._order, self._starts, self._sizes
+        if sizes.max() <= _SHORT_SUM:
+            sums = lines[order[starts]]
+            for rank in range(1, sizes.max()):
+                longer = np.flatnonzero(sizes > rank)
+                sums[longer] += lines[order[starts[longer] + rank]]
+            return sums
+        if lines.shape[1] < _LONG_LINE:
+            return np.add.reduceat(lines[order], starts, dtype=np.float64).astype(np.float32)
+        members = np.split(order, starts[1:])
+        return np.array([lines[each].sum(axis=0, dtype=np.float64) for each in members], np.float32)
 
 
 def blocks(rows: int, size: int) -> Iterator[slice]:

@@ -8,9 +8,8 @@ each pair of features that it tests.
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from leafsum.analysis.shap.engine import blocks, every_pattern, patterns_of, threads
+from leafsum.analysis.shap.engine import Groups, blocks, every_pattern, patterns_of, threads
 from leafsum.analysis.shap.paths import Indices, paths_of
 from leafsum.analysis.shap.plan import Job, plan
 from leafsum.analysis.shap.routing import Ranks
@@ -41,15 +40,15 @@ class Interactions:
             others = np.einsum("roij->roi", block, dtype=np.float64)
             block[..., diagonal, diagonal] = contributions[rows] - others
 
-        with threads() as pool:
-            list(pool.map(turn, blocks(len(values), _TURN_ROWS)))
+        with threads() as each:
+            list(each(turn, blocks(len(values), _TURN_ROWS)))
 
     def pairs(self, values: Floats) -> tuple[tuple[Indices, ...], Floats]:
         """(outputs, features, later features) that share a path, and (pairs, rows) of values."""
         totals: dict[int, np.ndarray] = {}
-        with threads() as pool:
-            ranks = self._paths.router.ranks(values, pool.map)
-            parts = pool.map(lambda job: self._run(job, ranks), self._jobs, buffersize=8)
+        with threads() as each:
+            ranks = self._paths.router.ranks(values, each)
+            parts = each(lambda job: self._run(job, ranks), self._jobs)
             for keys, part in parts:
                 for key, line in zip(keys.tolist(), part, strict=True):
                     if key in totals:
@@ -76,10 +75,10 @@ class Interactions:
 
         def walked(left: np.ndarray, lines: Indices) -> Iterator[tuple[slice, Floats]]:
             """The shares of each block of `left`'s rows, added up into `lines`."""
-            ones = np.ones(len(lines), np.float32)
-            by_line = csr_array((ones, (lines, np.arange(len(lines)))))
+            by_line = Groups(lines)
             for block in blocks(left.shape[1], _WALK_ROWS):
-                yield block, by_line @ walk.pair_shares(left[:, block], below, edges, self._scratch)
+                shares = walk.pair_shares(left[:, block], below, edges, self._scratch)
+                yield block, by_line.sums(shares)
 
         router = self._paths.router
         if not job.bits:

@@ -20,7 +20,7 @@ _LOOK_UP = 7.0  # one row in one table
 _MAX_BITS = 12
 
 _JOB_CELLS = 2**19  # splits times combinations that one job tabulates
-_JOB_SPLITS = 1024  # splits that one job walks; a larger tree is walked in pieces
+_JOB_SPLITS = 1024  # the most that one job tabulates
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,10 @@ class Job:
 
 def plan(paths: Paths, rows: int) -> list[Job]:
     forest = paths.forest
-    tops, tabulated = _choose_tops(paths, rows)
+    # Splits that one job walks; a larger tree is walked in pieces. With many rows, a small job
+    # stays in the processor's cache. With few, each NumPy call costs more than its work.
+    walked = int(np.clip(2**17 // max(rows, 1), 384, 4096))
+    tops, tabulated = _choose_tops(paths, rows, walked)
     tops, splits = _with_splits(paths, tops)
     bits = np.where(tabulated[paths.tree[tops]], np.bincount(tops)[tops], 0)
     output = forest.tree_output[paths.tree[tops]]
@@ -45,11 +48,11 @@ def plan(paths: Paths, rows: int) -> list[Job]:
         Job(int(output[part[0]]), tops[part], splits[part], int(bits[part[0]]))
         for alike in np.split(order, np.flatnonzero(np.diff(kind)) + 1)
         if len(alike)
-        for part in _cut(alike, tops[alike], int(bits[alike[0]]))
+        for part in _cut(alike, tops[alike], int(bits[alike[0]]), walked)
     ]
 
 
-def _choose_tops(paths: Paths, rows: int) -> tuple[Indices, NDArray[np.bool_]]:
+def _choose_tops(paths: Paths, rows: int, walked: int) -> tuple[Indices, NDArray[np.bool_]]:
     """The tops of the cheapest pieces, and for each tree whether its pieces are tabulated."""
     forest = paths.forest
     below = np.zeros(len(forest.left), np.intp)  # splits at or below each node
@@ -67,7 +70,7 @@ def _choose_tops(paths: Paths, rows: int) -> tuple[Indices, NDArray[np.bool_]]:
 
     roots = forest.offsets[:-1]
     tabulated = best[roots] < below[roots] * step * rows
-    is_top = np.where(tabulated[paths.tree], whole == best, below <= _JOB_SPLITS)
+    is_top = np.where(tabulated[paths.tree], whole == best, below <= walked)
     tops, candidates = [], roots
     while len(candidates):
         chosen = is_top[candidates]
@@ -94,8 +97,8 @@ def _with_splits(paths: Paths, tops: Indices) -> tuple[Indices, Indices]:
     return np.concatenate(owners), np.concatenate(splits)
 
 
-def _cut(entries: Indices, tops: Indices, bits: int) -> Iterator[Indices]:
+def _cut(entries: Indices, tops: Indices, bits: int, walked: int) -> Iterator[Indices]:
     """Cut between pieces, into parts of about one job's size."""
-    size = min(_JOB_CELLS >> bits, _JOB_SPLITS)
+    size = min(_JOB_CELLS >> bits, _JOB_SPLITS) if bits else walked
     starts = np.flatnonzero(np.diff(tops, prepend=-1))
     yield from np.split(entries, starts[1:][np.diff(starts // size) > 0])
