@@ -41,6 +41,7 @@ def explain(
     categories: Mapping[str, Sequence[str]] | FilePath | None = None,
     classes: Sequence[object] | None = None,
     as_is: bool = False,
+    cutoff: float | None = None,
     encoding: str | None = None,
     format: Literal["csv", "parquet"] | None = None,
     sample: int | None = None,
@@ -72,6 +73,7 @@ def explain(
             sample=sample and int(sample),
             private=no_rows,
             as_is=as_is,
+            cutoff=cutoff,
         )
         if folder:
             recorded = {

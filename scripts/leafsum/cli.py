@@ -103,6 +103,7 @@ def _add_explain(command: argparse.ArgumentParser) -> None:
     add("--categories", metavar="FILE", help="JSON: each feature's category names, in code order")
     add("--classes", metavar="A,B,…", help="the classes' names, in the order of their codes")
     add("--as-is", action="store_true", help="go on, though the table seems to be misread")
+    add("--cutoff", type=float, metavar="P", help="of a binary model; also writes decisions.csv")
     add("--encoding", metavar="NAME", help="of a text table, such as gbk (default: UTF-8)")
     add(
         "--format",

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.checks import merge_checks
+from leafsum.analysis.decisions.rule import checked_cutoff, has_cutoff
 from leafsum.analysis.explain import Explainer, Work, explain_rows
 from leafsum.analysis.fit.examine import SAMPLE_ROWS, examine
 from leafsum.analysis.fit.message import refusal
 from leafsum.analysis.metrics import Scorer
+from leafsum.analysis.pairs import Pairs, strongest_pairs
 from leafsum.analysis.privacy import conceal
 from leafsum.analysis.results import Check, Explained, Metrics, Summary
 from leafsum.analysis.rows import Rows
@@ -31,6 +33,7 @@ class Explanation:
 
     `sample` explains only so many rows. If `private`, the summary tells nothing of single rows.
     A table that the model fits decisively better if read otherwise is refused, unless `as_is`.
+    A `cutoff` asks for a decision on each row. `self.cutoff` falls back on a pipeline's own.
     """
 
     def __init__(
@@ -41,11 +44,17 @@ class Explanation:
         sample: int | None = None,
         private: bool = False,
         as_is: bool = False,
+        cutoff: float | None = None,
     ) -> None:
+        self.decides = cutoff is not None
+        if cutoff is None and model.pipeline and has_cutoff(model.forest):
+            cutoff = model.pipeline.cutoff
+        self.cutoff = checked_cutoff(model.forest, cutoff) if self.decides else cutoff
         self.rows = Rows(model.forest, table, sample)
         self.model, self.table = conceal(model, table, self.rows) if private else (model, table)
         self.forest, self.sample, self.private = self.model.forest, sample, private
-        self.fit = examine(self.model, self.table, self.rows.sample(SAMPLE_ROWS), private=private)
+        self._some = self.rows.sample(SAMPLE_ROWS)
+        self.fit = examine(self.model, self.table, self._some, private=private)
         if self.fit.misreading and not as_is:
             raise InputError(refusal(self.fit.misreading))
         self._explainer = Explainer(self.model, self.rows.count, self.rows.batch_size)
@@ -84,7 +93,7 @@ class Explanation:
             summariser.add(explained)
             del work, explained  # before the next batch's are made
         self._explainer.progress = None
-        self._summary = summariser.finish(ties)
+        self._summary = summariser.finish(ties, self.cutoff)
 
     @property
     def summary(self) -> Summary:
@@ -114,6 +123,10 @@ class Explanation:
         for work in self.work():
             scorer.add(work.scored)
         return scorer.metrics()
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        return strongest_pairs(self.forest, self._some.values)
 
     def tie_lines(self) -> list[TieLines]:
         """Every group, in no order. The first entry is empty, and only shows the columns."""

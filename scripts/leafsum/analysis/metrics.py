@@ -6,6 +6,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from leafsum.analysis.decisions.rule import has_cutoff
+from leafsum.analysis.decisions.scores import Scores
 from leafsum.analysis.results import LossName, MetricName, Metrics, Scored
 from leafsum.errors import InputError
 from leafsum.model.forest import Floats, Forest
@@ -42,17 +44,22 @@ class Scorer:
         self._loss: LossName = "absolute_error"
         # Per batch, for R²: the count, mean and squared deviations of the target.
         self._moments: list[tuple[int, Doubles, Doubles]] = []
-        # Per batch, for the AUC, which needs every score: five bytes a row.
-        self._ranked: list[tuple[Floats, NDArray[np.bool_]]] = []
+        # For the AUC and the cut-offs, which need every score.
+        ranked = self._task.kind == "binary" or has_cutoff(model.forest)
+        self.scores = [Scores() for _ in range(self._outputs if ranked else 0)]
         self._soft_labels = False
 
     def add(self, explained: Scored) -> Floats | None:
         """Score a batch, and return each row's loss."""
         target = explained.batch.target
         if target is None or self._task.loss is None:
+            for scores, column in zip(self.scores, explained.prediction.T, strict=False):
+                scores.add(column, None)
             return None
         known = ~np.isnan(target).any(axis=1)
         self._validate(target[known], explained.batch.rows[known])
+        for output, scores in enumerate(self.scores):
+            scores.add(explained.prediction[:, output], np.where(known, target[:, output], np.nan))
         loss = np.full(len(target), np.nan, np.float32)
         if known.any():
             margin = explained.margin[known].astype(np.float64)
@@ -75,12 +82,8 @@ class Scorer:
             values["rmsle"] **= 0.5
         if self._soft_labels:
             del values["accuracy"]
-        elif self._ranked:
-            scores, positive = (np.concatenate(part).T for part in zip(*self._ranked, strict=True))
-            values = {
-                "auc": float(np.mean(list(map(_auc, scores, positive, strict=True)))),
-                **values,
-            }
+        elif self._task.kind == "binary" and self._task.loss != "hinge":
+            values = {"auc": float(np.mean([scores.auc() for scores in self.scores])), **values}
         finite = {name: value for name, value in values.items() if np.isfinite(value)}
         return Metrics(self._rows, finite, self._loss)
 
@@ -121,7 +124,6 @@ class Scorer:
                 self._loss = "hinge_loss"
                 return terms, np.maximum(0, 1 - (2 * target - 1) * margin)
             self._loss = "log_loss"
-            self._ranked.append((prediction, target == 1))
             terms["log_loss"] = np.logaddexp(0, margin) - target * margin
             return terms, terms["log_loss"]
 
@@ -155,12 +157,3 @@ class Scorer:
         if (spread <= self._rows * (1e-12 * means[0]) ** 2).any():
             return np.nan
         return float(np.mean(1 - self._sums["rmse"] / spread))
-
-
-def _auc(scores: Floats, positive: NDArray[np.bool_]) -> float:
-    """The chance that a positive row outscores a negative one, counting a tie as half."""
-    high, low = np.sort(scores[positive]), np.sort(scores[~positive])
-    if not len(high) or not len(low):
-        return np.nan
-    beaten = int(low.searchsorted(high, "left").sum()) + int(low.searchsorted(high, "right").sum())
-    return beaten / (2 * len(high) * len(low))

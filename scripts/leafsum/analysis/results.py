@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from leafsum.analysis.decisions.facts import Decisions
 from leafsum.model.forest import Floats, Forest, Ints
 from leafsum.table.batch import Batch
 
@@ -125,6 +126,18 @@ class Histogram:
     counts: NDArray[np.int64]  # (bins,)
 
 
+@dataclass(frozen=True, eq=False)
+class Trend:
+    """One feature's mean contribution over all rows, in bins that each hold a crowd."""
+
+    feature: int
+    # (bins,) Of a number: the model's threshold at which the bin starts, or -inf. Of a category:
+    # its code, or -1 for all others. NaN is the bin of missing values.
+    starts: Floats
+    rows: NDArray[np.int64]  # (bins,) rounded down to tens
+    means: NDArray[np.float64]  # (outputs, bins)
+
+
 @dataclass(frozen=True)
 class Metrics:
     rows: int  # how many rows have a known target
@@ -161,6 +174,7 @@ class Summary:
 
     openable: Openable | None  # None without row-level data
     plotted: Explained | None  # a seeded sample for charts; None without row-level data
+    trends: tuple[Trend, ...]  # in its place then, for each feature in use
 
     mean_contributions: NDArray[np.float64]  # (outputs, features) the mean absolute contribution
     importances: dict[Importance, NDArray[np.float64]]  # (features,) as get_score; 0 if unused
@@ -168,4 +182,5 @@ class Summary:
     node_rows: NDArray[np.int64]  # (nodes,) how many rows reach each of the forest's positions
     out_of_range: tuple[str, ...]  # features whose values vary, but all lie beyond the thresholds
     metrics: Metrics | None  # None without a known target, and for ranking and survival models
+    decisions: Decisions
     ties: TieSummary

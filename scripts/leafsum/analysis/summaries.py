@@ -7,15 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.checks import merge_checks
+from leafsum.analysis.decisions.tally import Tally
+from leafsum.analysis.edges import round_edges
 from leafsum.analysis.metrics import Scorer
 from leafsum.analysis.privacy import CROWD, crowded_bins, in_crowds
 from leafsum.analysis.results import Check, Explained, Histogram, Importance, Summary
 from leafsum.analysis.selection import SEED, KeptRows
 from leafsum.analysis.ties.store import Shelf, TieLines, TieStore
+from leafsum.analysis.trends import Trends
 from leafsum.model.forest import Floats, Forest
 from leafsum.model.model import Model
 
-_BINS = 50  # at most, give or take one for rounding the edges
+_BINS = 50
 
 
 def importances(forest: Forest) -> dict[Importance, NDArray[np.float64]]:
@@ -45,6 +48,8 @@ class Summariser:
         self._totals, self._scorer = Totals(forest), Scorer(model)
         self._ties = TieStore(forest, rows, private, shelf)
         self._kept = None if private else KeptRows(forest, rows)
+        self._tally = Tally(forest, rows, private)
+        self._trends = Trends(forest) if private else None
         self._checks: tuple[Check, ...] = ()
 
     def add(self, explained: Explained) -> None:
@@ -52,10 +57,13 @@ class Summariser:
         self._totals.add(explained)
         self._ties.add(explained)
         loss = self._scorer.add(explained)
+        self._tally.add(explained)
+        if self._trends:
+            self._trends.add(explained)
         if self._kept:
             self._kept.add(explained, loss)
 
-    def finish(self, tie_lines: Callable[[TieLines], None] | None) -> Summary:
+    def finish(self, tie_lines: Callable[[TieLines], None] | None, cutoff: float | None) -> Summary:
         totals, kept = self._totals, self._kept
         histograms = totals.empty_histograms()
         for records in self._ties.parts():
@@ -80,6 +88,8 @@ class Summariser:
             node_rows=node_rows,
             out_of_range=totals.out_of_range(),
             metrics=metrics,
+            decisions=self._tally.finish(self._scorer.scores, cutoff),
+            trends=self._trends.finish() if self._trends else (),
             ties=self._ties.finish(tie_lines),
         )
 
@@ -135,7 +145,7 @@ class Totals:
             edges = [np.arange(-0.5, classes, dtype=np.float64)] * len(self._least)
         else:
             spans = zip(self._least.tolist(), self._most.tolist(), strict=True)
-            edges = [_round_edges(least, most) for least, most in spans]
+            edges = [round_edges(least, most, _BINS) for least, most in spans]
         return tuple(Histogram(each, np.zeros(len(each) - 1, np.int64)) for each in edges)
 
 
@@ -144,15 +154,3 @@ def count_into(histograms: tuple[Histogram, ...], prediction: Floats, rows: NDAr
     for histogram, column in zip(histograms, prediction.T, strict=True):
         bins = histogram.edges[1:-1].searchsorted(column, "right")
         histogram.counts[:] += np.bincount(bins, rows, len(histogram.counts)).astype(np.int64)
-
-
-def _round_edges(least: float, most: float) -> NDArray[np.float64]:
-    """Edges at multiples of 1, 2 or 5 times a power of ten, so that none is a row's own number."""
-    finest = ((most - least) or abs(most) or 1) / _BINS
-    power = int(np.floor(np.log10(finest)))
-    digit = next(digit for digit in (1, 2, 5, 10) if digit * 10.0**power >= finest)
-    step = digit * 10.0**power
-    first = int(np.floor(least / step))
-    last = max(int(np.ceil(most / step)), first + 1)
-    # Read as decimals, since 3 * 0.1 is not 0.3.
-    return np.array([float(f"{index * digit}e{power}") for index in range(first, last + 1)])

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 lazy from pyarrow.parquet import ParquetWriter
 
 from leafsum.export.formulas import as_text
-from leafsum.export.tables import Column
+from leafsum.export.tables import Coded, FileColumn
 
 Format = Literal["csv", "parquet"]
 
@@ -31,21 +31,24 @@ class TableFile(ExitStack):
         self._csv = format == "csv"
         self._append: Callable[[pa.Table], None] | None = None
 
-    def write(self, columns: Sequence[Column]) -> None:
+    def write(self, columns: Sequence[FileColumn]) -> None:
         arrays = [self._array(values) for _, values in columns]
         table = pa.Table.from_arrays(arrays, [name for name, _ in columns])
         self._append = self._append or self._open(table.schema)
         self._append(table)
 
-    def _array(self, values: NDArray) -> pa.Array:
+    def _array(self, values: NDArray | Coded) -> pa.Array:
         """Arrays are made from buffers, because `pa.array` would import pandas."""
-        if values.dtype != object:
-            buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
-            return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
-        texts = [text.encode() for text in (map(as_text, values) if self._csv else values)]
-        offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
-        return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+        if isinstance(values, Coded):
+            texts = np.array([*self._encoded(values.texts), b""], object)[values.codes].tolist()
+            return _strings(texts, pa.py_buffer(np.packbits(values.codes >= 0, bitorder="little")))
+        if values.dtype == object:
+            return _strings(self._encoded(values), None)
+        buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
+        return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+    def _encoded(self, texts: Iterable[str]) -> list[bytes]:
+        return [text.encode() for text in (map(as_text, texts) if self._csv else texts)]
 
     def _open(self, schema: pa.Schema) -> Callable[[pa.Table], None]:
         file = self.enter_context(self.path.open("wb"))
@@ -61,6 +64,12 @@ class TableFile(ExitStack):
         # Spelling out numbers is most of the work, and Arrow's writer gives it one core.
         pool = self.enter_context(ThreadPoolExecutor(pa.cpu_count()))
         return lambda table: file.writelines(pool.map(_lines, table.to_batches(_CSV_BLOCK)))
+
+
+def _strings(texts: list[bytes], filled: pa.Buffer | None) -> pa.Array:
+    offsets = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+    buffers = [filled, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
 
 
 def _lines(block: pa.RecordBatch) -> pa.Buffer:

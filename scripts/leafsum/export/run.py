@@ -1,6 +1,6 @@
 """Streams an Explanation into the files of a data/ folder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,7 +9,7 @@ from leafsum.analysis.explanation import Explanation
 from leafsum.errors import InputError
 from leafsum.export.files import Format, TableFile
 from leafsum.export.manifest import manifest
-from leafsum.export.tables import feature_columns, row_tables
+from leafsum.export.tables import FileColumn, decision_table, feature_columns, row_tables
 from leafsum.export.ties import TieFiles
 
 CSV_ROWS = 50_000
@@ -29,7 +29,10 @@ def export(
     """
     model, private = explanation.model, explanation.private
     format = _format(explanation, format)
-    names = () if private else ("predictions", "leaves", "contributions")
+    names = [] if private else ["predictions", "leaves", "contributions"]
+    cutoff = explanation.cutoff if explanation.decides else None
+    if names and cutoff is not None:
+        names.append("decisions")
     columns: list[str] = []
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
@@ -43,7 +46,11 @@ def export(
             columns = columns or feature_columns(model.forest, explained.batch.ids is not None)
             for written in writing:  # the batch before, so that each file stays in order
                 written.result()
-            tables = row_tables(explained, columns) if names else {}
+            tables: dict[str, Sequence[FileColumn]] = {}
+            if names:
+                tables |= row_tables(explained, columns)
+            if names and cutoff is not None:
+                tables["decisions"] = decision_table(explained, cutoff)
             writing = [writers.submit(files[name].write, tables[name]) for name in names]
         for written in writing:
             written.result()
@@ -52,6 +59,7 @@ def export(
     tables_written = [file.path.name for file in files.values()]
     listed = (*tables_written, "trees.txt", "model.json", "manifest.json")
     options = {**recorded, "format": format, "sample": explanation.sample, "rows": not private}
+    options["cutoff"] = cutoff
     (folder / "trees.txt").write_bytes(model.referee.dump().encode())
     (folder / "model.json").write_bytes(model.saved)
     (folder / "manifest.json").write_bytes(manifest(explanation, options, columns, listed).encode())

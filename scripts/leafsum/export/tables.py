@@ -1,10 +1,12 @@
 """The columns of each exported table. Files and data frames are both made from them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from leafsum.analysis.decisions.rule import is_above, reasons
 from leafsum.analysis.results import Explained, Scored
 from leafsum.analysis.ties.store import TieLines
 from leafsum.export.formulas import as_text
@@ -12,6 +14,17 @@ from leafsum.model.forest import Forest
 from leafsum.table.batch import Batch
 
 type Column = tuple[str, NDArray]  # a name, and numbers or `str` objects
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A column of a few texts, many times over."""
+
+    codes: NDArray[np.intp]  # -1 is a blank
+    texts: Sequence[str]
+
+
+type FileColumn = tuple[str, NDArray | Coded]
 
 
 def feature_columns(forest: Forest, ids: bool) -> list[str]:
@@ -42,6 +55,19 @@ def row_tables(explained: Explained, features: Sequence[str]) -> dict[str, list[
             *zip(names, explained.contributions.reshape(-1, len(names)).T, strict=True),
         ],
     }
+
+
+def decision_table(explained: Explained, cutoff: float) -> list[FileColumn]:
+    prediction, names = explained.prediction[:, 0], explained.forest.names
+    above = is_above(prediction, cutoff)
+    hardest = reasons(explained.contributions[:, 0, :-1], above)
+    return [
+        ("row", explained.batch.rows),
+        *id_columns(explained.batch),
+        ("prediction", prediction),
+        ("above", above.astype(np.int32)),
+        *((f"reason_{place}", Coded(codes, names)) for place, codes in enumerate(hardest, 1)),
+    ]
 
 
 def id_columns(batch: Batch) -> list[Column]:
