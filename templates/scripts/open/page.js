@@ -4,7 +4,7 @@
 {
   const { html, t, num } = Leafsum;
   // Where the command is the remedy itself. After any other refusal the file must change first.
-  const COMMAND_READS = /^(unreadable|archive|many_(?!outputs))/;
+  const COMMAND_READS = /^(unreadable|many_(?!outputs))/;
 
   const worded = (error) => {
     if (!(error instanceof Leafsum.Refusal)) throw error;
@@ -86,8 +86,9 @@
       try {
         await act();
       } catch (error) {
-        const lead = COMMAND_READS.test(error.key) ? "open.command_reads" : "open.command_next";
-        const direct = lead === "open.command_reads" && /^\w[\w.-]*$/.test(name);
+        const other = error.key === "archive" ? "open.command_archive" : "open.command_next";
+        const lead = COMMAND_READS.test(error.key) ? "open.command_reads" : other;
+        const direct = lead !== "open.command_next" && /^\w[\w.-]*$/.test(name);
         this.#part("opened").hidden = true;
         this.#part("said").innerHTML = html`<div class="refusal"><p><b>${t("open.refused", { name })}</b></p><p>${worded(error)}</p>
           <p>${t(lead)} <code>leafsum explain ${direct ? name : "model.json"} data.csv</code></p></div>`;
