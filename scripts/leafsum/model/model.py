@@ -24,6 +24,7 @@ class Model:
     missing: float  # a scikit-learn wrapper's own `missing` (1.x files record it), else NaN
     classes: tuple[str, ...] | None  # a scikit-learn classifier's class names
     pipeline: Piped | None = None  # if so, the forest tests the user's columns
+    whole: Model | None = field(default=None, repr=False)  # what it was `narrowed` from
 
     @property
     def saved(self) -> bytes:

@@ -1,7 +1,9 @@
 """The one path from any source to checked batches."""
 
 import math
+import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any
@@ -24,6 +26,7 @@ lazy from leafsum.table.remarks import Remarks
 
 # A table with more values than this is read again for each pass, so that memory stays flat.
 KEPT_VALUES = 25_000_000
+_PARALLEL_ROWS = 2_000
 
 
 @dataclass(frozen=True)
@@ -106,8 +109,8 @@ class _Reader:
         start = 0
         for chunk in self.source.read([*(plan.position for plan in self.plans), *others]):
             converted: dict[str, list[NDArray[Any]]] = {}
-            for plan, column in zip(self.plans, chunk.columns, strict=False):
-                converted.setdefault(plan.field, []).append(self._convert(plan, column, start))
+            for plan, column in zip(self.plans, self._convert_all(chunk, start), strict=True):
+                converted.setdefault(plan.field, []).append(column)
             arrays = {
                 field: columns[0] if field == "ids" else np.array(columns).T.copy()
                 for field, columns in converted.items()
@@ -123,6 +126,14 @@ class _Reader:
         feature = self.forest.features[index]
         convert = feature_converter(feature, self.source, self.notation, self.missing)
         return _Plan("values", self.chosen.features[index], convert)
+
+    def _convert_all(self, chunk: Chunk, start: int) -> list[NDArray[Any]]:
+        """A large chunk's columns are shared among the cores. The leftmost fault is still named."""
+        convert = partial(self._convert, start=start)
+        if chunk.rows < _PARALLEL_ROWS or len(self.plans) < 2:
+            return list(map(convert, self.plans, chunk.columns, strict=False))
+        with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+            return list(pool.map(convert, self.plans, chunk.columns))
 
     def _convert(self, plan: _Plan, column: Column, start: int) -> NDArray[Any]:
         try:
