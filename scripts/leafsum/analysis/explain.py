@@ -1,6 +1,7 @@
 """Leaves, margins, predictions and contributions of some rows, each checked against XGBoost."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 
 import numpy as np
@@ -101,8 +102,14 @@ class Work:
     @cached_property
     def contributions(self) -> Floats:
         """(rows, outputs, features + 1), the bias last."""
+        return self._checked(self._unchecked())
+
+    def _unchecked(self) -> Floats:
+        explainer, batch = self._explainer, self.batch
+        return explainer.contributions(batch.values, batch.base_margin, explainer.progress)
+
+    def _checked(self, contributions: Floats) -> Floats:
         explainer, batch, margin = self._explainer, self.batch, self._margin()
-        contributions = explainer.contributions(batch.values, batch.base_margin, explainer.progress)
         if len(some := self._compared):
             sample, ours = take(batch, some), contributions[some]
             theirs = self._referee.contributions(sample.seen, sample.base_margin)
@@ -120,6 +127,16 @@ class Work:
 
     @property
     def explained(self) -> Explained:
+        if len(self.batch.rows) > _MAX_COMPARED and not vars(self).keys() & {
+            "scored",
+            "contributions",
+        }:
+            # XGBoost uses the moments in which our own threads wait for each other.
+            with ThreadPoolExecutor(1) as pool:
+                scoring = pool.submit(lambda: self.scored)
+                unchecked = self._unchecked()
+                scoring.result()
+            self.contributions = self._checked(unchecked)
         scored = self.scored
         return Explained(**vars(scored), contributions=self.contributions, checks=self.checks)
 

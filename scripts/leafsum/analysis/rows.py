@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,3 +78,15 @@ def _batch_size(forest: Forest, rows: int) -> int:
     cells = forest.trees + 3 * forest.outputs * (len(forest.features) + 1)
     batches = -(-rows // max(1, min(_BATCH_ROWS, _BATCH_CELLS // cells)))
     return -(-rows // batches)
+
+
+def narrow_table(table: Table, whole: Forest) -> Table:
+    """Only the columns that `whole` tests, for the model that `narrowed` makes of it."""
+    used = list(whole.tested)
+    fitting = max(1, _BATCH_CELLS // len(whole.features))
+
+    def batches(size: int) -> Iterator[Batch]:
+        for batch in table.batches(min(size, fitting)):
+            yield replace(batch, values=batch.values.take(used, axis=1))
+
+    return replace(table, batches=batches)
