@@ -1,6 +1,6 @@
 """What one model says about one table. The exports, the report and the Python result read it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -15,13 +15,14 @@ from leafsum.analysis.metrics import Scorer
 from leafsum.analysis.pairs import Pairs, strongest_pairs
 from leafsum.analysis.privacy import conceal
 from leafsum.analysis.results import Check, Explained, Metrics, Summary
-from leafsum.analysis.rows import Rows
+from leafsum.analysis.rows import Rows, narrow_table
 from leafsum.analysis.selection import join
 from leafsum.analysis.summaries import Summariser
 from leafsum.analysis.ties.store import Shelf, TieLines, TieStore
 from leafsum.errors import InputError
 from leafsum.model.forest import Floats
 from leafsum.model.model import Model
+from leafsum.model.narrow import narrowed
 from leafsum.table.batch import Table
 
 _KEPT_CELLS = 2**25  # leaves and contributions; more are computed again for each pass
@@ -50,6 +51,9 @@ class Explanation:
         if cutoff is None and model.pipeline and has_cutoff(model.forest):
             cutoff = model.pipeline.cutoff
         self.cutoff = checked_cutoff(model.forest, cutoff) if self.decides else cutoff
+        self.whole = model.forest  # of a very wide model, `forest` has only the features in use
+        model = narrowed(model)
+        table = narrow_table(table, self.whole) if model.whole else table
         self.rows = Rows(model.forest, table, sample)
         self.model, self.table = conceal(model, table, self.rows) if private else (model, table)
         self.forest, self.sample, self.private = self.model.forest, sample, private
@@ -144,7 +148,7 @@ class Explanation:
 
     def interactions(self) -> Floats:
         """(rows, outputs, features + 1, features + 1), as `pred_interactions`."""
-        width = len(self.forest.features) + 1
+        width = len(self.whole.features) + 1
         each = self.forest.outputs * width**2
         if self.rows.count * each > _MOST_INTERACTIONS:
             fitting = _MOST_INTERACTIONS // each
@@ -153,10 +157,25 @@ class Explanation:
                 f"take {self.rows.count * each * 4e-9:,.0f} GB. "
                 + (f"Use sample={fitting} or less." if fitting else "Train on fewer features.")
             )
-        result = np.zeros((self.rows.count, self.forest.outputs, width, width), np.float32)
+        used = len(self.forest.features) + 1
+        result = np.zeros((self.rows.count, self.forest.outputs, used, used), np.float32)
         checks: list[Check] = []
         for index, work in enumerate(self.work()):
             first = index * self.rows.batch_size
             checks += work.fill_interactions(result[first : first + self.rows.batch_size])
         self._interaction_checks = merge_checks(checks)
-        return result
+        return self.widened(self.widened(result).swapaxes(2, 3)).swapaxes(2, 3)
+
+    @property
+    def places(self) -> Sequence[int]:
+        """Where each of `forest`'s features, and then the bias, stands among `whole`'s."""
+        count = len(self.whole.features)
+        return [*self.whole.tested, count] if self.model.whole else range(count + 1)
+
+    def widened(self, values: Floats) -> Floats:
+        """With zeros for the features left out. The last axis has the features, then the bias."""
+        if not self.model.whole:
+            return values
+        wide = np.zeros((*values.shape[:-1], len(self.whole.features) + 1), np.float32)
+        wide[..., self.places] = values
+        return wide

@@ -40,7 +40,8 @@ def conceal(model: Model, table: Table, rows: Rows) -> tuple[Model, Table]:
         features[at] = replace(features[at], apart_held=rows_held >= CROWD)
     if table.classes and class_counts.any():
         table = replace(table, classes=_masked(table.classes, class_counts))
-    if tuple(features) != model.forest.features:
+    # The rows of a narrowed model say nothing of the categories that it does not test.
+    if tuple(features) != model.forest.features or model.whole:
         model = model.with_categories_renamed(tuple(features))
     return model, table
 

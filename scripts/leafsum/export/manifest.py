@@ -48,7 +48,7 @@ def manifest(
         "pipeline": piped and {"kind": piped.kind, "output_columns": piped.outputs},
         "renamed_columns": {
             name: column
-            for name, column in zip(model.forest.names, columns, strict=True)
+            for name, column in zip(explanation.whole.names, columns, strict=True)
             if column != name
         },
         "files": files,

@@ -1,7 +1,7 @@
 """Streams an Explanation into the files of a data/ folder."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -41,14 +41,15 @@ def export(
             name: stack.enter_context(TableFile(folder, name, format)) for name in (*names, "ties")
         }
         writers = stack.enter_context(ThreadPoolExecutor(2))
-        writing: list = []
+        dump = writers.submit((model.whole or model).referee.dump)
+        writing: list[Future[None]] = []
         for explained in explanation.batches(ties, ties.add, progress):
-            columns = columns or feature_columns(model.forest, explained.batch.ids is not None)
+            columns = columns or feature_columns(explanation.whole, explained.batch.ids is not None)
             for written in writing:  # the batch before, so that each file stays in order
                 written.result()
             tables: dict[str, Sequence[FileColumn]] = {}
             if names:
-                tables |= row_tables(explained, columns)
+                tables |= row_tables(explained, columns, explanation.places)
             if names and cutoff is not None:
                 tables["decisions"] = decision_table(explained, cutoff)
             writing = [writers.submit(files[name].write, tables[name]) for name in names]
@@ -60,7 +61,7 @@ def export(
     listed = (*tables_written, "trees.txt", "model.json", "manifest.json")
     options = {**recorded, "format": format, "sample": explanation.sample, "rows": not private}
     options["cutoff"] = cutoff
-    (folder / "trees.txt").write_bytes(model.referee.dump().encode())
+    (folder / "trees.txt").write_bytes(dump.result().encode())
     (folder / "model.json").write_bytes(model.saved)
     (folder / "manifest.json").write_bytes(manifest(explanation, options, columns, listed).encode())
     return listed
@@ -69,6 +70,6 @@ def export(
 def _format(explanation: Explanation, asked: Format | None) -> Format:
     if asked not in (None, "csv", "parquet"):
         raise InputError(f"The format {asked!r} is unknown. Choose csv or parquet.")
-    forest, rows = explanation.forest, explanation.rows.count
+    forest, rows = explanation.whole, explanation.rows.count
     values = rows * max(forest.trees, forest.outputs * (len(forest.features) + 1))
     return asked or ("csv" if rows <= CSV_ROWS and values <= CSV_VALUES else "parquet")

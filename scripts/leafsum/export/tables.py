@@ -41,18 +41,24 @@ def feature_columns(forest: Forest, ids: bool) -> list[str]:
     return columns
 
 
-def row_tables(explained: Explained, features: Sequence[str]) -> dict[str, list[Column]]:
-    """The tables that have a line per row. `features` is from `feature_columns`."""
+def row_tables(
+    explained: Explained, features: Sequence[str], places: Sequence[int]
+) -> dict[str, list[Column]]:
+    """The tables that have a line per row. `features` is from `feature_columns`.
+
+    `places` says which of those, and the bias, the contributions stand for. The others are zero.
+    """
     batch, outputs = explained.batch, explained.forest.outputs
     keys = [("row", batch.rows), *id_columns(batch)]
-    names = [*features, "bias"]
+    lines = explained.contributions.reshape(-1, len(places))
+    given, zeros = dict(zip(places, lines.T, strict=True)), np.zeros(len(lines), np.float32)
     return {
         "predictions": [*keys, *prediction_columns(explained)],
         "leaves": [*keys, *leaf_columns(explained)],
         "contributions": [
             *((name, values.repeat(outputs)) for name, values in keys),
             ("output", np.tile(np.arange(outputs, dtype=np.int32), len(batch.rows))),
-            *zip(names, explained.contributions.reshape(-1, len(names)).T, strict=True),
+            *((name, given.get(at, zeros)) for at, name in enumerate([*features, "bias"])),
         ],
     }
 

@@ -12,7 +12,7 @@ WIDE = 1_000  # features. A sparse model may have tens of thousands, and use a f
 
 
 def narrowed(model: Model) -> Model:
-    """The same trees, which take only the columns `whole.forest.tested`. Others stay as they are."""
+    """The same trees, which take only the columns that they test. Any other model is unchanged."""
     forest, learner = model.forest, model.learner
     used = forest.tested
     if len(forest.features) <= WIDE or model.pipeline or len(used) in (0, len(forest.features)):

@@ -23,7 +23,7 @@ def of_contributions(forest: Forest, values: Floats, index: pd.Index) -> pd.Data
     if forest.outputs > 1:
         levels = [range(forest.outputs), columns]
         columns = pd.MultiIndex.from_product(levels, names=["output", "feature"])
-    return pd.DataFrame(values.reshape(len(values), -1), index, columns)
+    return pd.DataFrame(values.reshape(len(values), -1), index, columns, copy=False)
 
 
 def of_ties(explanation: Explanation) -> pd.DataFrame:

@@ -51,8 +51,8 @@ class Pictures:
 
     def dependence(self, feature: str, output: int) -> Figure:
         names = self._forest.names
-        if feature not in names:
-            raise InputError(f"The model has no feature {feature!r}. It has {listed(names)}.")
+        if feature not in (known := self._explanation.whole.names):
+            raise InputError(f"The model has no feature {feature!r}. It has {listed(known)}.")
         ranked = ranked_thresholds(self._explanation.summary)
         if not (own := [each for each in ranked if names[each.feature] == feature]):
             raise InputError(f"No tree tests {feature!r}, so all its contributions are 0.")

@@ -49,7 +49,8 @@ class Result:
     @cached_property
     def contributions(self) -> pd.DataFrame:
         """A column for each feature, then `bias`. With several outputs, `[k]` is output k's."""
-        return frames.of_contributions(self._explanation.forest, self._contributions(), self._index)
+        values = self._explanation.widened(self._contributions())
+        return frames.of_contributions(self._explanation.whole, values, self._index)
 
     def interactions(self) -> Floats:
         """Shaped as by `pred_interactions`: (rows, [outputs,] features + 1, features + 1)."""
