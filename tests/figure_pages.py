@@ -36,7 +36,7 @@ def build(folder, pages, language="en", **values):
 
 def bare(path, **drawings):
     """Figures with our script and styles but no theme, which is much quicker to build."""
-    files = assets(load_locales()["en"], "course")
+    files = assets(load_locales()["en"])
     scripts = b"".join(code for drawing in drawings.values() for code in drawing.scripts.values())
     for name, content in [
         ("js", scripts + files["assets/leafsum.js"]),

@@ -1,8 +1,10 @@
 """Small models and tables for tests of reports, and ways to read a report back."""
 
 import base64
+import html
 import json
 import re
+import zlib
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,6 @@ import xgboost as xgb
 
 from pages import contents_of
 
-PAGES = ("index", "rows", "features", "trees", "ties")
 # Each tries to get out of one place where text is written.
 HOSTILE = (
     "</script><img src=x onerror=alert(1)>",
@@ -58,18 +59,47 @@ def hostile():
     return booster, X, classes.rename(HOSTILE[3]), ids
 
 
+def _streams(page):
+    packed = re.findall(r'data-packed="(\w+)">([^<]*)<', page)
+    return {
+        name: [zlib.decompress(base64.b64decode(each)) for each in text.split()]
+        for name, text in packed
+    }
+
+
+def _array(planes, kind, start, length):
+    size = np.dtype(kind.lower()).itemsize
+    own = np.frombuffer(planes, np.uint8, size * length, start).reshape(size, length)
+    return own.T.copy().view(kind.lower()).ravel()
+
+
+def unpacked(page):
+    """Each part's data, as the page's scripts get it."""
+    parts = {}
+    for name, (text, planes) in _streams(page.read_text("utf-8")).items():
+
+        def revived(value, planes=planes):
+            return _array(planes, *value["$array"]) if "$array" in value else value
+
+        parts[name] = json.loads(text, object_hook=revived)[0]
+    return parts
+
+
 def everything(folder):
-    """Every byte of a report, and of the arrays packed inside its scripts."""
-    files = contents_of(folder)
-    scripts = b"".join(data for name, data in files.items() if "/assets/data/" in name)
-    arrays = re.findall(rb'\["(?:Float|Int)\d+","([^"]*)"\]', scripts)
-    assert arrays
-    return b"".join([*files.values(), *map(base64.b64decode, arrays)])
+    """Every byte of a report, and of what is packed inside its page. Numbers are float32 too."""
+    found = list(contents_of(folder).values())
+    for text, planes in _streams((folder / "index.html").read_text("utf-8")).values():
+        places = re.findall(rb'"\$array":(\[[^]]*])', text)
+        arrays = [_array(planes, *json.loads(place)) for place in places]
+        found += [text, *(each.tobytes() + each.astype(np.float32).tobytes() for each in arrays)]
+    assert b'"$array"' in b"".join(found)
+    return b"".join(found)
 
 
 def text_of(page):
-    html = re.search(r"(?s)<article.*</article>", page.read_text("utf-8"))[0]
-    return " ".join(re.sub(r"(?s)<script.*?</script>|<[^>]*>", "", html).split())
+    """What can be read without scripts."""
+    text = re.sub(r"(?s)<script.*?</script>|<style.*?</style>|<[^>]*>", "", page.read_text("utf-8"))
+    return " ".join(html.unescape(text).split())
 
 
 def exported(folder, name="predictions"):

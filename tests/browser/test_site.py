@@ -163,5 +163,6 @@ def test_a_phone_keeps_the_margin_on_one_line_and_the_limits_in_view(visit, site
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_example_report_clips_no_label(visit, site, language):
     page = visit(site / "example" / language / "features.html")
+    page.wait_for_selector("html.ready #features:visible")
     assert page.locator("svg.chart text").count()
     assert page.evaluate(CLIPPED_LABELS) == []

@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 import leafsum
 from leafsum.errors import InputError
-from reports import exported, fitted, people, text_of
+from reports import everything, exported, fitted, people, text_of
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_a_wrapper_brings_its_missing_value_and_best_round_and_a_booster_neither
 
     result = explain(model, X)
     assert_predicts(result, model.predict(X))
-    overview = text_of(result.path / "en/index.html")
+    overview = text_of(result.path / "index.html")
     assert f"the first {model.best_iteration + 1} are used" in overview
     assert "so does the number −999" in overview
     with pytest.raises(InputError, match="missing=-999"):
@@ -59,11 +59,11 @@ def test_a_pipelines_last_step_with_transformed_and_with_raw_rows(explain):
     assert_predicts(result, pipeline.predict(X))
     assert exported(result.path)["id"].tolist() == X.index.tolist()
     assert {"age", "income"} < set(exported(result.path, "contributions"))
-    assert "Check the units" not in str(result) + text_of(result.path / "en/index.html")
+    assert "Check the units" not in str(result) + text_of(result.path / "index.html")
 
     result = explain(pipeline[-1], X)
     assert "depart from the training rows in" in str(result) and "'age'" in str(result)
-    assert "Check the units" in text_of(result.path / "en/index.html")
+    assert "Check the units" in text_of(result.path / "index.html")
 
 
 def test_targets_in_another_order_are_not_paired_silently(explain):
@@ -83,8 +83,8 @@ def test_a_frame_brings_category_and_class_names(explain):
     result = explain(model, X.assign(other=y), y)
     codes = xgb.DMatrix(X.assign(city=X.city.cat.codes).to_numpy(), feature_types=list("qqcq"))
     assert_predicts(result, model.get_booster().predict(codes, validate_features=False))
-    assert "0&nbsp;=&nbsp;low, 1&nbsp;=&nbsp;middle" in text_of(result.path / "en/index.html")
-    assert "深圳" in text_of(result.path / "en/rows.html")
+    assert "Counting from 0, they are taken to be low, middle, high" in text_of(result.path / "index.html")
+    assert "深圳".encode() in everything(result.path)
 
 
 @pytest.mark.parametrize("kind", [pl.from_pandas, scipy.sparse.csr_matrix])
@@ -114,7 +114,8 @@ def test_the_result_links_to_the_report(tmp_path, monkeypatch, capsys):
     assert 'href="a%20%26%20b%20%231/index.html"' in result._repr_html_()
     assert [check.rows for check in result.checks] == [len(X)] * 4
     assert capsys.readouterr().out == f"{result}\n"
-    assert sorted(path.name for path in result.path.glob("[!.]*")) == ["data", "index.html", "zh"]
+    assert sorted(path.name for path in result.path.glob("[!.]*")) == ["data", "index.html"]
+    assert "模型报告" in text_of(result.path / "index.html")
 
 
 @pytest.mark.parametrize(

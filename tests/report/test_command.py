@@ -12,7 +12,7 @@ import pytest
 import xgboost as xgb
 
 from pages import contents_of
-from reports import everything, exported, fitted, people, text_of
+from reports import unpacked, everything, exported, fitted, people, text_of
 
 SECRET, ODD_INCOME, ODD_TARGET = "salary-of-the-boss", 61.73219, 12.904417
 
@@ -69,7 +69,7 @@ def test_no_rows_leaves_out_every_row(explain, report, tmp_path):
     assert not any(traces(tmp_path))
     names = sorted(path.name for path in (tmp_path / "data").iterdir())
     assert names == ["manifest.json", "model.json", "ties.csv", "trees.txt"]
-    assert 'class="dots' not in (tmp_path / "en/features.html").read_text("utf-8")
+    assert "held" not in unpacked(tmp_path / "index.html")
 
 
 def test_two_builds_give_the_same_bytes(explain, report, tmp_path):
@@ -83,10 +83,10 @@ def test_options_reach_the_report(explain, tmp_path):
     assert explain(tmp_path, *options, "--missing", -999).returncode == 0
     leaves = pd.read_parquet(tmp_path / "data/leaves.parquet")
     assert (len(leaves), list(leaves)) == (20, ["row", "tree_0", "tree_1"])
-    assert "20 rows, a random sample of the table's 200" in text_of(tmp_path / "en/index.html")
+    assert "20 rows, a random sample of the table's 200" in text_of(tmp_path / "index.html")
     noted = json.loads((tmp_path / "data/manifest.json").read_bytes())["options"]
     assert (noted["missing"], noted["rounds"], noted["lang"]) == (-999, 2, "en")
-    assert not (tmp_path / "zh").exists()
+    assert "概览" not in text_of(tmp_path / "index.html")
 
 
 @pytest.mark.parametrize(
@@ -123,13 +123,13 @@ def test_an_input_inside_the_output_is_not_touched(explain, report, option):
 
 
 def test_a_late_failure_leaves_the_old_report_whole(report, home, monkeypatch):
-    import leafsum.report
+    import leafsum.report.build
 
     def full_disk(*_):
         raise OSError("No space left on device")
 
     before = contents_of(report)
-    monkeypatch.setattr(leafsum.report, "publish_entrance", full_disk)
+    monkeypatch.setattr(leafsum.report.build, "render", full_disk)
     with pytest.raises(OSError, match="No space"):
         leafsum.explain(home / "secret-model.json", home / "secret-table.csv", out=report)
     assert contents_of(report) == before
@@ -140,7 +140,7 @@ def test_a_late_failure_leaves_the_old_report_whole(report, home, monkeypatch):
     ("model", "unwanted"),
     [
         ("model.pkl", {"xgboost", "mkdocs", "pyarrow"}),
-        ("secret-model.json", {"sklearn", "pandas", "matplotlib"}),
+        ("secret-model.json", {"sklearn", "pandas", "matplotlib", "mkdocs", "markdown", "yaml"}),
     ],
 )
 def test_the_command_imports_only_what_it_needs(home, tmp_path, model, unwanted):

@@ -116,6 +116,7 @@ class TieSummary:
     rows: dict[TieCause, int]  # how many rows those groups hold
     largest: tuple[TieGroup, ...]  # largest first; the ties file lists the rest
     min_size: int  # smaller groups are listed neither here nor in the file
+    pairs: int  # how many pairs of rows tie
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,9 +154,6 @@ class Openable:
     margin: Floats  # (rows, outputs)
     prediction: Floats  # as in `Explained`
     loss: Floats | None  # (rows,) larger is worse; NaN if the target is unknown; None if no metrics
-    # If not all explained rows fit: the size of the seeded sample among these. The others have the
-    # highest or lowest margins, or the largest losses.
-    sampled: int | None
 
 
 @dataclass(frozen=True, eq=False)

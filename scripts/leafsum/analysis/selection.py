@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.results import Explained, Openable
+from leafsum.analysis.results import Explained, Openable, Scored
 from leafsum.model.forest import Floats, Forest
 from leafsum.table.batch import Batch
 
 SEED = 0
-ALL_OPENABLE = 50_000
-OPENABLE_VALUES = 25_000_000  # a page loads them all, and browsers give up at a few times this
-OPENABLE_SAMPLE = 10_000
+# The most that are kept for a report, which then takes as many as its budget of bytes allows.
+OPENABLE_ROWS, OPENABLE_VALUES = 250_000, 8_000_000
 EXTREMES = 100  # rows kept at each end of the margins, shared among the outputs, and of the losses
 PLOTTED = 1_000
 _PLOTTED_CELLS = 2**24
@@ -63,12 +62,9 @@ class KeptRows:
     """Collects the rows that a report can open, and those that its charts show."""
 
     def __init__(self, forest: Forest, rows: int) -> None:
-        fitting = OPENABLE_VALUES // len(forest.features)
-        # A sample takes a quarter of the room, so that its page opens quickly.
-        sample = min(OPENABLE_SAMPLE, fitting // 4)
-        self._sampled = sample if rows > min(ALL_OPENABLE, fitting) else None
-        self._extreme = min(EXTREMES, sample)
-        self._to_open = Sample(rows, self._sampled or rows)
+        fitting = max(1, OPENABLE_VALUES // (len(forest.features) + forest.outputs))
+        self._to_open = Sample(rows, min(OPENABLE_ROWS, fitting))
+        self._sampled = self._to_open.size < rows
         cells = forest.trees + forest.outputs * (len(forest.features) + 1)
         self._to_plot = Sample(rows, min(PLOTTED, max(1, _PLOTTED_CELLS // cells)))
         self._seen = 0
@@ -78,25 +74,42 @@ class KeptRows:
 
     def add(self, explained: Explained, loss: Floats | None) -> None:
         count = len(explained.margin)
-        rows = Openable(
-            explained.batch, explained.margin, explained.prediction, loss, self._sampled
-        )
+        rows = openable(explained, loss)
         self._plotted.append(take(explained, self._to_plot.among(self._seen, count)))
         self._openable.append(take(rows, self._to_open.among(self._seen, count)))
         self._seen += count
         if self._sampled:
             candidates = join([*self._extremes, rows])
-            self._extremes = [take(candidates, _extremes(candidates, self._extreme))]
+            self._extremes = [take(candidates, _extremes(candidates, self._to_open.size))]
 
     def openable(self) -> Openable:
-        rows = join(self._openable + self._extremes)
-        return take(rows, np.unique(rows.batch.rows, return_index=True)[1])
+        return distinct(self._openable + self._extremes)
 
     def plotted(self) -> Explained:
         return join(self._plotted)
 
 
-def _extremes(rows: Openable, count: int) -> NDArray[np.intp]:
+def openable(scored: Scored, loss: Floats | None) -> Openable:
+    return Openable(replace(scored.batch, encoded=None), scored.margin, scored.prediction, loss)
+
+
+def distinct(parts: Sequence[Openable]) -> Openable:
+    """Each row once, in the table's order."""
+    rows = join(parts)
+    return take(rows, np.unique(rows.batch.rows, return_index=True)[1])
+
+
+def thinned(rows: Openable, count: int) -> Openable:
+    """So many of them: those with extreme margins or losses, and a seeded sample of the rest."""
+    if count >= len(rows.margin):
+        return rows
+    order = np.random.default_rng(SEED).random(len(rows.margin))
+    order[_extremes(rows, count)] = -1
+    return take(rows, np.sort(np.argsort(order, kind="stable")[:count]))
+
+
+def _extremes(rows: Openable, room: int) -> NDArray[np.intp]:
+    count = min(EXTREMES, max(1, room // 10))
     each = max(1, count // rows.margin.shape[1])
     by_margin = np.argsort(rows.margin, axis=0, kind="stable")
     chosen = [by_margin[:each].ravel(), by_margin[-each:].ravel()]

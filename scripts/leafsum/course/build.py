@@ -24,6 +24,7 @@ from leafsum.course.publish.site import (
     publish_draft_home,
     publish_edition,
     publish_entrance,
+    publish_former_pages,
 )
 from leafsum.course.render.downloads import pack_downloads
 from leafsum.course.render.finished import check_numbers
@@ -174,7 +175,8 @@ class Course:
             log.info("Writing the example report")
             shutil.rmtree(self.site / "example", ignore_errors=True)
             files = export(study.explanation, self.site / "example" / "data")
-            build_report(study.explanation, self.site / "example", files)
+            build_report(study.explanation, self.site / "example", files, course="../")
+            publish_former_pages(self.site / "example")
 
         self._once("example", (study, templates), make)
 

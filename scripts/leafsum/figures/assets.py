@@ -66,24 +66,30 @@ def page_script(locale: Locale, *more: str) -> str:
     return "\n".join((own | scripts(more)).values())
 
 
-def page_styles() -> str:
-    return chart_styles() + _joined("styles", "*.css")
+def report_script(parts: Iterable[str]) -> str:
+    """All that a report runs. Its labels come with its data."""
+    tools = (f"tools/{name}" for name in ("element", "csv", "picture", "toolbar"))
+    own = (f"report/parts/{name}" for name in parts)
+    code = scripts([*_PAGELESS, "runtime/*", *tools, "report/page", *own, "report/start"])
+    return "\n".join(["globalThis.Leafsum = {};", *code.values()])
 
 
-def _for_scripts(locale: Locale, kind: str) -> Locale:
-    """Without the files of labels that no script of this kind of site names."""
-    other = "course" if kind == "report" else "report"
-    files = (file for file in _SCRIPTS.rglob("*.js") if file.parent.name != other)
-    named = {
-        stem for file in files for stem in re.findall(r"[\"`](\w+)\.", file.read_text("utf-8"))
-    }
-    labels = {key: text for key, text in locale.labels.items() if key.split(".")[0] in named}
-    return Locale(locale.language, labels)
+def page_styles(*folders: str) -> str:
+    """`folders` are those under templates/styles/ that only this kind of page needs."""
+    more = (_joined(f"styles/{folder}", "*.css") for folder in folders)
+    return chart_styles() + _joined("styles", "*.css") + "".join(more)
 
 
-def assets(locale: Locale, kind: str) -> dict[str, bytes]:
-    """`kind` names one more folder of scripts, which only that kind of site needs."""
+def labels_for(locale: Locale, code: str) -> dict[str, str]:
+    """Without the files of labels that `code` never names."""
+    named = set(re.findall(r"[\"`](\w+)\.", code))
+    return {key: text for key, text in locale.labels.items() if key.split(".")[0] in named}
+
+
+def assets(locale: Locale) -> dict[str, bytes]:
+    files = (file for file in _SCRIPTS.rglob("*.js") if _SCRIPTS / "report" not in file.parents)
+    labels = labels_for(locale, "".join(file.read_text("utf-8") for file in files))
     return {
-        "assets/leafsum.js": page_script(_for_scripts(locale, kind), f"{kind}/*").encode(),
+        "assets/leafsum.js": page_script(Locale(locale.language, labels), "course/*").encode(),
         "assets/leafsum.css": page_styles().encode(),
     }

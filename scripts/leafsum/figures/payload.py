@@ -12,7 +12,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -28,6 +28,7 @@ from leafsum.table.batch import Batch
 class Payload:
     name: str
     scripts: dict[str, bytes]  # for Drawing.scripts
+    fields: dict[str, Any] = field(compare=False)  # for a page that packs them in its own way
 
 
 def payload(kind: str, **fields: Any) -> Payload:
@@ -43,7 +44,7 @@ def payload(kind: str, **fields: Any) -> Payload:
         digest.update(part)
     name = f"{kind}-{digest.hexdigest()[:12]}"
     opening = f'(window.leafsumData ??= {{}})["{name}"] = '.encode()
-    return Payload(name, {f"{name}.js": b"".join([opening, *parts, b"}];\n"])})
+    return Payload(name, {f"{name}.js": b"".join([opening, *parts, b"}];\n"])}, fields)
 
 
 def _once[T](make: Callable[[T], Payload]) -> Callable[[T], Payload]:
@@ -107,10 +108,14 @@ def rows_payload(batch: Batch) -> Payload:
 
 
 def _packed(array: NDArray[Any]) -> tuple[str, bytes]:
-    """Whole numbers take the narrowest type that holds them."""
+    data = narrowed(array)
+    return data.dtype.name.title(), base64.b64encode(data.data)
+
+
+def narrowed(array: NDArray[Any]) -> NDArray[Any]:
+    """As a browser's typed array holds it. Whole numbers take the narrowest type that will do."""
     kind = array.dtype
     if kind.kind != "f":
         reach = max(int(array.max(initial=0)), -int(array.min(initial=0)))
         kind = np.min_scalar_type(-reach - 1) if reach < 2**31 else np.dtype(np.float64)
-    data = np.ascontiguousarray(array, kind.newbyteorder("<"))
-    return kind.name.title(), base64.b64encode(data.data)
+    return np.ascontiguousarray(array, kind.newbyteorder("<"))

@@ -1,14 +1,34 @@
-"""Builds a report's pages from an Explanation."""
+"""Writes a report's one page."""
 
+import re
 from collections.abc import Sequence
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
 
 from leafsum.analysis.explanation import Explanation
-from leafsum.course.publish.quiet import quietly
-from leafsum.course.publish.site import publish_edition, publish_entrance
-from leafsum.report.pages import render_report
-from leafsum.resources import LANGUAGES
+from leafsum.analysis.results import Openable
+from leafsum.figures.assets import labels_for, page_styles, report_script, scripts
+from leafsum.figures.payload import model_payload
+from leafsum.model.referee import xgboost_version
+from leafsum.report.method import sections
+from leafsum.report.packing import pack
+from leafsum.report.parts import features, overview, rows, ties, trees
+from leafsum.report.report import Report
+from leafsum.report.words import Words
+from leafsum.resources import LANGUAGES, ROOT, TEMPLATES
 from leafsum.text.locale import load_locales
+
+# In the order of the menu, each with the lesson that teaches it.
+PARTS = (
+    (overview, "predictions"),
+    (rows, "leaf-sum"),
+    (features, "contributions"),
+    (trees, "trees"),
+    (ties, "ties"),
+)
 
 
 def build_report(
@@ -16,11 +36,73 @@ def build_report(
     folder: Path,
     files: Sequence[str],
     languages: Sequence[str] = LANGUAGES,
+    *,
+    title: str | None = None,
+    included: Openable | None = None,
+    course: str | None = None,
 ) -> None:
-    """`files` are those exported to `folder`/data."""
+    """`files` are those exported to `folder`/data. `course` is the way to it, if it is near."""
     locales = [locale for language, locale in load_locales().items() if language in languages]
-    editions = render_report(explanation, files, locales)
-    with quietly():
-        for edition in editions:
-            publish_edition(edition, folder)
-    publish_entrance(locales, editions[0].name, folder)
+    report = Report(explanation, locales, files, title, included, course or _published_course())
+    (folder / "index.html").write_bytes(render(report).encode())
+
+
+def render(report: Report) -> str:
+    parts, packed, lessons = {}, [], {}
+    for part, lesson in PARTS:
+        if (data := part.data(report)) is not None:
+            name = part.__name__.rpartition(".")[2]
+            parts[name], lessons[name] = part, lesson
+            packed.append(pack(name, data))
+    if report.held:
+        packed.append(report.held.packed)
+    languages = [Words(locale, report.explanation) for locale in report.locales]
+    script = report_script(parts)
+    packed.append(pack("given", _given(report, languages, script) | {"lessons": lessons}))
+
+    editions = []
+    for words in languages:
+        finding = (part for part in parts.values() if hasattr(part, "findings"))
+        found = [each for part in finding for each in part.findings(report, words)]
+        editions.append((words, found, sections(report, words)))
+    return report.locales[0].html(
+        "report/page.html",
+        title=report.title,
+        parts=list(parts),
+        editions=editions,
+        languages=[words.language for words in languages],
+        packed=packed,
+        versions={"leafsum": version("leafsum"), "xgboost": xgboost_version()},
+        leaf=Markup((TEMPLATES / "theme/assets/leaf.svg").read_text("utf-8")),
+        styles=Markup(page_styles("report")),
+        opening=Markup(scripts(["report/opening"])["report/opening"]),
+        script=Markup(script),
+    )
+
+
+def _given(report: Report, languages: Sequence[Words], script: str) -> dict[str, Any]:
+    """What every part's script is given."""
+    explanation = report.explanation
+    return {
+        "model": model_payload(explanation.forest),
+        "languages": {
+            words.language: {
+                "labels": labels_for(locale, script),
+                "outputs": words.outputs,
+                "classes": words.classes,
+            }
+            for words, locale in zip(languages, report.locales, strict=True)
+        },
+        "explainedRows": report.summary.explained_rows,
+        "private": explanation.private,
+        "targets": explanation.table.targets,
+        "used": [each.feature for each in report.ranked],
+        "files": report.files,
+        "course": report.course,
+    }
+
+
+def _published_course() -> str | None:
+    """Read without a YAML library, whose import would take as long as the whole page does."""
+    found = re.search(r"""(?m)^site_url: *["']?(http[^\s"']+)""", (ROOT / "mkdocs.yml").read_text())
+    return f"{found[1].rstrip('/')}/latest/" if found else None

@@ -1,6 +1,7 @@
 // needs: views/tree
 // Any tree, with one row's path lit. views/rows.js lists its data; it may also have `tree`, the
 // first one shown, and `counts`, how many rows reach each node, as a payload's name or an array.
+// `countText(count)` writes counts that are not exact.
 // Its state is `tree`, `output` (with vector leaves), `node` (an opened branch), `row`, and `values`
 // for a row that it does not hold. With neither, it follows the page's explorer of the same model.
 {

@@ -42,7 +42,7 @@
     return [...Leafsum.fitted(name, phrases.names, width, 3), ...tests];
   };
 
-  const linesOf = (phrases, { tree, path, values, counts }, node, folded, width) => {
+  const linesOf = (phrases, { tree, path, values, counts, countText = num }, node, folded, width) => {
     const { model } = phrases;
     const notes = [t("tree.cover", { value: short(model.cover[node], 3) })];
     const last = [];
@@ -64,7 +64,7 @@
         last.push(["more", t("tree.folded", { count: num(leaves) })]);
       }
     }
-    if (counts) notes.push(t("tree.rows", { count: num(counts[node]) }));
+    if (counts) notes.push(t("tree.rows", { count: countText(counts[node]) }));
     // A note may shrink a little, and is otherwise parted from its number.
     const noted = wrap(notes, " · ", width / SMALL).flatMap((text) => (textWidth(text) > (13 * width) / 9 ? text.split(" ") : text));
     return [...main.map((text) => ["main", text]), ...noted.map((text) => ["note", text]), ...last].map(([kind, text], index) => {

@@ -59,10 +59,10 @@
       )}<g class="badge" transform="translate(0 ${box.height})"><rect x="-16" y="-8" width="32" height="16" rx="8"/><text y="4">${box.id}</text></g></g></g>`;
   };
 
-  Leafsum.tree = ({ model, phrases, counts }, view, room, title) => {
+  Leafsum.tree = ({ model, phrases, counts, countText }, view, room, title) => {
     const root = model.offsets[view.tree];
     const [path, opened] = [pathOf(model, view), wayTo(model, root, view.node ?? 0)];
-    const lay = (width) => Leafsum.treeBoxes(phrases, { tree: view.tree, path, values: view.row?.values, counts, opened }, width);
+    const lay = (width) => Leafsum.treeBoxes(phrases, { tree: view.tree, path, values: view.row?.values, counts, countText, opened }, width);
     // It takes more than the usual width only to show more.
     let width = Math.min(room, 480);
     let boxes = lay(width);
@@ -89,7 +89,7 @@
     return [about, t(key, { row: row.number, leaf: leaf - model.offsets[tree], value })];
   };
 
-  Leafsum.treeTable = ({ model, phrases, counts }, view) => {
+  Leafsum.treeTable = ({ model, phrases, counts, countText }, view) => {
     const { tree, row } = view;
     const [root, path] = [model.offsets[tree], pathOf(model, view)];
     const record = (node) => {
@@ -103,7 +103,7 @@
     const before = [[t("phrases.tree"), () => phrases.tree(tree)], model.outputs > 1 && [t("explorer.output"), () => phrases.outputs[model.treeOutput[tree]]]];
     const after = [
       model.treeWeight[tree] !== 1 && [t("tree.column_weight"), () => single(model.treeWeight[tree])],
-      counts && [t("tree.column_rows"), (node) => counts[node]],
+      counts && [t("tree.column_rows"), (node) => countText?.(counts[node]) ?? counts[node]],
       row && [t("tree.column_path", { subject: phrases.subject(row) }), (node) => Number(path.includes(node))],
     ];
     const [titles, cells] = [(columns) => columns.filter(Boolean).map(([title]) => title), (columns, node) => columns.filter(Boolean).map(([, cell]) => cell(node))];

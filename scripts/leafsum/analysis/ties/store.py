@@ -94,9 +94,11 @@ class TieStore:
         min_size = CROWD if self._private else 2
         distinct, groups, tied = 0, np.zeros(3, int), np.zeros(3, int)
         largest: list[TieGroup] = []
+        pairs = 0
         for records in self.parts():
             ties = Ties.among(records)
             distinct += ties.distinct
+            pairs += int(ties.size @ (ties.size - 1)) // 2
             groups += np.bincount(ties.cause, minlength=3)
             np.add.at(tied, ties.cause, ties.size)
             listed = np.flatnonzero(ties.size >= min_size)
@@ -108,6 +110,7 @@ class TieStore:
             dict(zip(CAUSES, tied.tolist(), strict=True)),
             tuple(largest),
             min_size,
+            pairs,
         )
 
     @cached_property

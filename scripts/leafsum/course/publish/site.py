@@ -21,7 +21,7 @@ from leafsum.errors import blame
 from leafsum.figures.assets import assets
 from leafsum.model.referee import xgboost_version
 from leafsum.resources import ROOT, TEMPLATES
-from leafsum.text.locale import Locale
+from leafsum.text.locale import Locale, load_locales
 
 _CONFIG = ROOT / "mkdocs.yml"
 
@@ -34,7 +34,7 @@ def publish_edition(edition: Edition, site: Path) -> None:
     release = read_release(base) if edition.kind == "course" else None
     with blame(_CONFIG):
         settings = _settings(base, edition, release)
-    files = assets(edition.locale, edition.kind)
+    files = assets(edition.locale)
     for page in edition.pages:
         files |= page.files
     with tempfile.TemporaryDirectory() as sources:
@@ -60,6 +60,15 @@ def publish_draft_home(edition: Edition, site: Path) -> None:
     first = Path(edition.pages[0].path).with_suffix(".html").as_posix()
     text = edition.locale.html("page/redirect.html", target=first, version=version("leafsum"))
     _write(site / edition.locale.language, {"index.html": text.encode()})
+
+
+def publish_former_pages(example: Path) -> None:
+    """The example report's parts were published as pages of their own, which others link to."""
+    for language, locale in load_locales().items():
+        for page in ("index", "rows", "features", "trees", "ties"):
+            part = "overview" if page == "index" else page
+            text = locale.html("report/former.html", part=part)
+            _write(example / language, {f"{page}.html": text.encode()})
 
 
 def course_release() -> Release:

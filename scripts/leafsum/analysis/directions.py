@@ -1,0 +1,83 @@
+"""Which way a feature pushes the margin, judged on a sample of the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leafsum.analysis.explanation import Explanation
+from leafsum.analysis.privacy import CROWD
+from leafsum.analysis.selection import PLOTTED, Sample
+from leafsum.model.forest import Floats
+
+type Way = Literal[
+    "rising",  # higher values raise the margin
+    "falling",
+    "mixed",  # neither, over the whole range
+    "categories",
+    "missing_raises",  # what counts is whether the value is missing
+    "missing_lowers",
+    "unknown",  # too few rows differ to tell
+]
+
+_BINS = 10
+_ONE_WAY = 0.8  # the share of all movement from bin to bin that must go in one direction
+
+
+@dataclass(frozen=True)
+class Direction:
+    feature: int
+    output: int  # the one that it moves most
+    way: Way
+    categories: tuple[int, int] | None = None  # the codes that raise and lower the margin most
+
+
+def directions(explanation: Explanation, features: Sequence[int]) -> list[Direction]:
+    """Each rests on means over at least CROWD rows, so it tells nothing of a single row."""
+    summary, rows = explanation.summary, explanation.rows
+    chosen = Sample(rows.count, min(PLOTTED, rows.batch_size)).among(0, rows.count)
+    sample = summary.plotted or explanation.at(chosen)
+    found = []
+    for feature in features:
+        output = int(summary.mean_contributions[:, feature].argmax())
+        values, pushes = sample.batch.values[:, feature], sample.contributions[:, output, feature]
+        way, categories = way_of(values, pushes, explanation.forest.features[feature].categorical)
+        found.append(Direction(feature, output, way, categories))
+    return found
+
+
+def way_of(values: Floats, pushes: Floats, categorical: bool) -> tuple[Way, tuple[int, int] | None]:
+    absent = np.isnan(values)
+    known = values[~absent]
+    groups = known if categorical else _bins(known)
+    names, which, counts = np.unique(groups, return_inverse=True, return_counts=True)
+    crowded = counts >= CROWD
+    names, means = names[crowded], (np.bincount(which, pushes[~absent]) / counts)[crowded]
+    spread = np.ptp(means) if len(means) else 0
+    if min(absent.sum(), len(known)) >= CROWD:
+        gap = pushes[absent].mean() - pushes[~absent].mean()
+        between = gap**2 * absent.mean() * (1 - absent.mean())
+        if between > pushes.var() / 2:
+            return "missing_raises" if gap > 0 else "missing_lowers", None
+    if not spread:
+        return "unknown", None
+    if categorical:
+        return "categories", (int(names[means.argmax()]), int(names[means.argmin()]))
+    steps = np.diff(means)
+    upward = steps.clip(0).sum() / np.abs(steps).sum()
+    return "rising" if upward >= _ONE_WAY else "falling" if 1 - upward >= _ONE_WAY else "mixed", None
+
+
+def _bins(values: Floats) -> NDArray[np.intp]:
+    """About a tenth of the rows each, in order. A very common value gets a bin of its own."""
+    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
+    least = max(CROWD, len(values) // _BINS)
+    bins, current, filled = [], 0, 0
+    for count in counts.tolist():
+        if filled >= least or (filled >= CROWD and count >= least):
+            current, filled = current + 1, 0
+        bins.append(current)
+        filled += count
+    return np.array(bins, np.intp)[which]

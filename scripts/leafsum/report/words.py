@@ -1,0 +1,40 @@
+"""Labels as markup, for the text that a report shows without scripts."""
+
+import re
+from collections.abc import Sequence
+
+from markupsafe import Markup, escape
+
+from leafsum.analysis.explanation import Explanation
+from leafsum.report.names import class_names, output_names
+from leafsum.text.locale import Locale
+from leafsum.text.numbers import num
+
+_LISTED = 12
+_MARKS = (r"`(.+?)`", r"<code>\1</code>"), (r"\*\*(.+?)\*\*", r"<b>\1</b>")
+
+
+class Words:
+    """One language, and what it calls a model's classes and outputs."""
+
+    def __init__(self, locale: Locale, explanation: Explanation) -> None:
+        self.language, self.t, self._labels = locale.language, locale.t, locale.labels
+        self.classes = class_names(locale, explanation.forest, explanation.table)
+        self.outputs = output_names(locale, explanation.model, explanation.table)
+
+    def say(self, key: str, /, **values: object) -> Markup:
+        """A label may mark `code` and **bold**. Values stay text, unless they are markup."""
+        text = str(escape(self._labels[key]))
+        for pattern, tags in _MARKS:
+            text = re.sub(pattern, tags, text)
+        return Markup(text).format(**values)
+
+    def sentences(self, *said: Markup | None) -> Markup:
+        return Markup(self.t("phrases.space")).join(filter(None, said))
+
+    def names(self, names: Sequence[str]) -> Markup:
+        """The first few, and how many more there are."""
+        listed = [Markup("<code>{}</code>").format(name) for name in names[:_LISTED]]
+        if len(names) > _LISTED:
+            listed.append(self.say("phrases.more", count=num(len(names) - _LISTED)))
+        return Markup(self.t("report.comma")).join(listed)
