@@ -124,8 +124,7 @@ def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(
 ):
     monkeypatch.setattr("leafsum.export.run.CSV_ROWS", 399)
     for name, value in {
-        "ALL_OPENABLE": 399,
-        "OPENABLE_SAMPLE": 30,
+        "OPENABLE_ROWS": 50,
         "EXTREMES": 5,
         "PLOTTED": 20,
     }.items():
@@ -136,7 +135,7 @@ def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(
 
     kept, margin = done.openable, model.referee.margin(values)[:, 0]
     rows = kept.batch.rows
-    assert kept.sampled == 30 and 30 < len(rows) <= 45 and (np.diff(rows) > 0).all()
+    assert 50 < len(rows) <= 65 and (np.diff(rows) > 0).all()
     assert set(np.argsort(np.abs(target - margin))[-5:]) <= set(rows)
     assert (kept.margin.min(), kept.margin.max()) == (margin.min(), margin.max())
     assert np.array_equal(kept.batch.values, values[rows])
@@ -149,10 +148,11 @@ def test_a_large_table_gives_parquet_and_a_sample_with_the_extremes(
 @pytest.mark.parametrize("fitting", [40, 399, 400])
 def test_openable_rows_never_hold_more_values_than_a_page_can_load(monkeypatch, run, line, fitting):
     model, values, target = line
-    monkeypatch.setattr("leafsum.analysis.selection.OPENABLE_VALUES", fitting * values.shape[1])
+    monkeypatch.setattr(
+        "leafsum.analysis.selection.OPENABLE_VALUES", fitting * (values.shape[1] + 1)
+    )
     kept = run(model, values, target).openable
-    assert fitting // 4 <= len(kept.batch.rows) <= fitting
-    assert (kept.sampled is None) == (len(kept.batch.rows) == 400) == (fitting == 400)
+    assert fitting <= len(kept.batch.rows) <= 1.3 * fitting  # the rest are extremes
 
 
 @pytest.mark.parametrize("seed", [0, 1, 5, 6])

@@ -83,7 +83,9 @@ def test_a_frame_brings_category_and_class_names(explain):
     result = explain(model, X.assign(other=y), y)
     codes = xgb.DMatrix(X.assign(city=X.city.cat.codes).to_numpy(), feature_types=list("qqcq"))
     assert_predicts(result, model.get_booster().predict(codes, validate_features=False))
-    assert "Counting from 0, they are taken to be low, middle, high" in text_of(result.path / "index.html")
+    assert "Counting from 0, they are taken to be low, middle, high" in text_of(
+        result.path / "index.html"
+    )
     assert "深圳".encode() in everything(result.path)
 
 

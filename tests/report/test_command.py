@@ -12,7 +12,7 @@ import pytest
 import xgboost as xgb
 
 from pages import contents_of
-from reports import unpacked, everything, exported, fitted, people, text_of
+from reports import everything, exported, fitted, people, text_of, unpacked
 
 SECRET, ODD_INCOME, ODD_TARGET = "salary-of-the-boss", 61.73219, 12.904417
 

@@ -67,7 +67,10 @@ def way_of(values: Floats, pushes: Floats, categorical: bool) -> tuple[Way, tupl
         return "categories", (int(names[means.argmax()]), int(names[means.argmin()]))
     steps = np.diff(means)
     upward = steps.clip(0).sum() / np.abs(steps).sum()
-    return "rising" if upward >= _ONE_WAY else "falling" if 1 - upward >= _ONE_WAY else "mixed", None
+    return (
+        "rising" if upward >= _ONE_WAY else "falling" if 1 - upward >= _ONE_WAY else "mixed",
+        None,
+    )
 
 
 def _bins(values: Floats) -> NDArray[np.intp]:

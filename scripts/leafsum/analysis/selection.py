@@ -12,7 +12,8 @@ from leafsum.model.forest import Floats, Forest
 from leafsum.table.batch import Batch
 
 SEED = 0
-# The most that are kept for a report, which then takes as many as its budget of bytes allows.
+OPENABLE_BYTES = 6_000_000  # of a report's page, which with a model can then still be mailed
+# The most that are kept for it to choose from, and that a browser then has to unpack.
 OPENABLE_ROWS, OPENABLE_VALUES = 250_000, 8_000_000
 EXTREMES = 100  # rows kept at each end of the margins, shared among the outputs, and of the losses
 PLOTTED = 1_000

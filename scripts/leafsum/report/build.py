@@ -94,6 +94,7 @@ def _given(report: Report, languages: Sequence[Words], script: str) -> dict[str,
             for words, locale in zip(languages, report.locales, strict=True)
         },
         "explainedRows": report.summary.explained_rows,
+        "features": len(explanation.whole.features),
         "private": explanation.private,
         "targets": explanation.table.targets,
         "used": [each.feature for each in report.ranked],

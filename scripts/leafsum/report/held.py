@@ -6,10 +6,9 @@ import numpy as np
 from markupsafe import Markup
 
 from leafsum.analysis.results import Openable
-from leafsum.analysis.selection import distinct, take, thinned
+from leafsum.analysis.selection import OPENABLE_BYTES, distinct, take, thinned
 from leafsum.report.packing import pack
 
-BUDGET = 6_000_000  # bytes of the page, which with a model still passes for a mail's attachment
 _PROBED = 2**17  # values; a small part of what the budget holds
 
 
@@ -23,14 +22,14 @@ def hold(rows: Openable, included: Openable | None) -> Held:
     count = len(rows.margin)
     probe = take(rows, slice(None, None, -(-rows.batch.values.size // _PROBED)))
     if len(probe.margin) < count:  # so that a large table is packed only once, as a rule
-        count = min(count, max(1, BUDGET * len(probe.margin) // len(_packed(probe))))
+        count = min(count, max(1, OPENABLE_BYTES * len(probe.margin) // len(_packed(probe))))
     while True:
         chosen = thinned(rows, count)
         chosen = distinct([chosen, included]) if included else chosen
         packed = _packed(chosen)
-        if len(packed) <= BUDGET or count == 1:
+        if len(packed) <= OPENABLE_BYTES or count == 1:
             return Held(chosen, packed)
-        count = max(1, int(0.97 * count * BUDGET / len(packed)))
+        count = max(1, int(0.97 * count * OPENABLE_BYTES / len(packed)))
 
 
 def _packed(rows: Openable) -> Markup:

@@ -54,12 +54,13 @@ def _model(report: Report, words: Words, first: Batch) -> Section:
     )
     trees = num(len(forest.file_trees))
     weighted = (forest.tree_weight != 1).any()
+    width = len(report.explanation.whole.features)
     facts = {
         "objective": words.names([forest.objective]),
         "trees": say("report_method.weighted", count=trees) if weighted else trees,
         "leaves": num(np.count_nonzero((forest.left < 0) & (forest.depth >= 0) & forest.counted)),
         "depth": num(forest.depth.max(initial=0)),
-        "in_use": say("report.of", part=num(len(report.ranked)), whole=num(len(forest.features))),
+        "in_use": say("report.of", part=num(len(report.ranked)), whole=num(width)),
     }
     if forest.outputs == 1 and first.base_margin is None:
         facts["intercept"] = exact(forest.intercept[0])

@@ -37,7 +37,10 @@ def pack(name: str, data: Any) -> Markup:
             return value.item()
         return dict(value) if isinstance(value, Mapping) else list(value)
 
-    text = b"[%b,%b]" % (orjson.dumps(data, plain, _OPTIONS), orjson.dumps(payloads, plain, _OPTIONS))
+    text = b"[%b,%b]" % (
+        orjson.dumps(data, plain, _OPTIONS),
+        orjson.dumps(payloads, plain, _OPTIONS),
+    )
     # Searching numbers for repeated stretches takes thrice the time, and finds few.
     numbers = zlib.compressobj(1, strategy=zlib.Z_RLE)
     streams = zlib.compress(text, 1), b"".join([*map(numbers.compress, planes), numbers.flush()])

@@ -8,7 +8,8 @@
 //   report.data.NAME                 any part's data
 //   report.given                     {model, rows, outputs}, as the explorer and tree browser take
 //       them; and phrases, classes, used (features, the most important first), targets, private,
-//       explainedRows, files. `rows` is as held.js says; without row-level data its count is 0.
+//       explainedRows, files, features (how many: a very wide `model` has only those in use).
+//       `rows` is as held.js says; without row-level data its count is 0.
 //   report.say(key, values)          a label as markup; it may mark `code` and **bold**
 //   report.names(texts)              a short list of names, as markup
 //   report.lead(markup)              the short answer that opens a part

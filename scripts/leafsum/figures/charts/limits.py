@@ -1,7 +1,7 @@
 """The limits of `leafsum explain`, read from the code that enforces them."""
 
 from leafsum.analysis.privacy import CROWD
-from leafsum.analysis.selection import ALL_OPENABLE, OPENABLE_SAMPLE, OPENABLE_VALUES, PLOTTED
+from leafsum.analysis.selection import OPENABLE_BYTES, OPENABLE_ROWS, OPENABLE_VALUES, PLOTTED
 from leafsum.export.run import CSV_ROWS, CSV_VALUES
 from leafsum.figures.drawing import Drawing
 from leafsum.figures.listing import ALL_LISTED
@@ -14,9 +14,9 @@ def draw(locale: Locale) -> Drawing:
     limits = {unit.split()[0]: most for unit, (most, _) in LIMITS.items()} | {
         "csv": CSV_ROWS,
         "csv_values": CSV_VALUES,
-        "openable": ALL_OPENABLE,
+        "budget": OPENABLE_BYTES // 10**6,
+        "openable": OPENABLE_ROWS,
         "values": OPENABLE_VALUES,
-        "sampled": OPENABLE_SAMPLE,
         "listed": ALL_LISTED,
         "plotted": PLOTTED,
         "anonymous": CROWD,

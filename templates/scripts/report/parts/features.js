@@ -4,7 +4,7 @@
   const { say } = report;
 
   report.part("features", ({ contributions, importances, thresholds, drawings, dots }) => {
-    const { phrases, used } = report.given;
+    const { phrases, used, features } = report.given;
     const { names } = phrases;
     const inUse = new Set(used);
     const unused = names.filter((_, feature) => !inUse.has(feature));
@@ -17,7 +17,7 @@
     const section = (id, body) => html`<h3 id="${id}">${t(`report_features.${id}`)}</h3>${body}`;
     const measures = [contributions, ...Object.values(importances)];
     const cuts = used.flatMap((feature, at) => (thresholds[at][0] ? [[names[feature], num(thresholds[at][0]), thresholds[at][1].map(Leafsum.exact).join(", ")]] : []));
-    return html`${report.lead(say("report_features.lead", { name: names[used[0]], used: num(used.length), total: num(names.length) }))}
+    return html`${report.lead(say("report_features.lead", { name: names[used[0]], used: num(used.length), total: num(features) }))}
       <p>${say("report_features.terms")}</p>
       ${section("importance", [
         drawn("importance"),
@@ -31,6 +31,6 @@
       ])}
       ${dots ? [section("direction", drawn("beeswarm")), section("dependence", drawn("dependence"))] : html`<p>${say("report_features.no_dots")}</p>`}
       ${cuts.length > 0 && section("thresholds", report.table({ id: "thresholds", caption: say("report_features.thresholds_caption"), header: [t("report.feature"), t("report_features.thresholds"), t("report_features.strongest")], lines: cuts }))}
-      ${section("unused", html`<p>${unused.length ? say("report_features.some_unused", { names: report.names(unused) }) : say("report_features.none_unused")}</p>`)}`;
+      ${section("unused", html`<p>${features > used.length ? say("report_features.some_unused", { names: report.names(unused, features - used.length) }) : say("report_features.none_unused")}</p>`)}`;
   });
 }
