@@ -1,4 +1,4 @@
-# One configuration for both languages and both kinds of site. scripts/leafsum/course/publish/site.py
+# One configuration for both languages. scripts/leafsum/course/publish/site.py
 # fills in the rest (folders, language, menu), so build with `make docs`, not with mkdocs.
 site_name: leafsum
 site_author: The leafsum authors

@@ -29,7 +29,7 @@ def build(folder, pages, language="en", **values):
         source = folder / f"{name}.md"
         source.write_text("\n\n".join([f"# {name} {{#top}}", *calls]), "utf-8")
         rendered.append(render_page(source, source.name, locale, values))
-    edition = Edition(locale, "Figures", [Section(None, rendered)], [language], "course")
+    edition = Edition(locale, "Figures", [Section(None, rendered)], [language])
     publish_edition(edition, folder)
     return folder / language
 

@@ -14,7 +14,7 @@ from leafsum.text.locale import load_locales
 PAGES = {"index": "# Home {#top}", "lessons/sum": "# Why? {#top}"}
 
 
-def build(out, pages=PAGES, version="1.0.0", address=None, kind="course", **values):
+def build(out, pages=PAGES, version="1.0.0", address=None, **values):
     """`pages` maps a page's name to its Markdown, which serves for both languages."""
     sources = out.with_name(f"{out.name}-sources")
     sources.mkdir(parents=True)
@@ -30,7 +30,7 @@ def build(out, pages=PAGES, version="1.0.0", address=None, kind="course", **valu
             for name, text in pages.items():
                 (sources / "page.md").write_text(text, "utf-8")
                 rendered.append(render_page(sources / "page.md", f"{name}.md", locale, values))
-            edition = Edition(locale, "leafsum", [Section(None, rendered, 1)], LANGUAGES, kind)
+            edition = Edition(locale, "leafsum", [Section(None, rendered, 1)], LANGUAGES)
             site.publish_edition(edition, out)
     site.publish_entrance(locales, "leafsum", out)
     return out

@@ -6,7 +6,7 @@ Its steps are imported lazily, so that a refused input is answered before the re
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from numbers import Integral
 from pathlib import Path
@@ -18,6 +18,7 @@ from leafsum.errors import InputError
 from leafsum.export.folder import replacing
 from leafsum.resources import LANGUAGES
 lazy from leafsum.analysis.explanation import Explanation
+lazy from leafsum.analysis.included import included_rows
 lazy from leafsum.export.run import export
 lazy from leafsum.inputs import open_model, open_table, with_headings
 lazy from leafsum.report.build import build_report
@@ -42,6 +43,8 @@ def explain(
     classes: Sequence[object] | None = None,
     as_is: bool = False,
     cutoff: float | None = None,
+    include: object = None,
+    title: str | None = None,
     encoding: str | None = None,
     format: Literal["csv", "parquet"] | None = None,
     sample: int | None = None,
@@ -75,7 +78,9 @@ def explain(
             as_is=as_is,
             cutoff=cutoff,
         )
+        held = 0
         if folder:
+            included = included_rows(explanation, keys) if (keys := _keys(include)) else None
             recorded = {
                 "target": columns.target,
                 "id": columns.id,
@@ -90,11 +95,21 @@ def explain(
             }
             with _progress(explanation.rows.count) as advance:
                 written = export(explanation, folder / "data", format, recorded, advance)
-                build_report(explanation, folder, written, (lang,) if lang else LANGUAGES)
-    result = Result(explanation, _index_of(X), path, lang or LANGUAGES[0])
+                languages = (lang,) if lang else LANGUAGES
+                held = build_report(
+                    explanation, folder, written, languages, title=title, included=included
+                )
+    result = Result(explanation, _index_of(X), path, lang or LANGUAGES[0], held)
     if path:
         print(result)
     return result
+
+
+def _keys(include: object) -> list[str]:
+    """One id or several, as text."""
+    if isinstance(include, Iterable) and not isinstance(include, str):
+        return [str(key) for key in include]
+    return [] if include is None else [str(include)]
 
 
 def _index_of(X: Any) -> Any:

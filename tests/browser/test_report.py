@@ -1,33 +1,35 @@
-"""A report in a real browser: its row table, comparison and charts, against the exports."""
+"""A report in a real browser, opened alone: its addresses, rows and ties, against the exports."""
 
 import re
+import shutil
 
 import numpy as np
 import pytest
 import xgboost as xgb
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import leafsum
-from leafsum.figures.listing import ALL_LISTED
-from reports import HOSTILE, PAGES, exported, fitted, hostile, people
+from accessibility import Audit
+from leafsum.model.narrow import WIDE
+from reports import HOSTILE, exported, fitted, hostile, people
 
 X, SCORE = people()
 X = X.assign(**{f"noise{n}": np.random.default_rng(n).random(len(X)) for n in range(7)})
-NUMBERS = "leafsum-row-table tbody a"
+LINES = 15
 
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
+    """Its ids run from 1, so each is also another row's number."""
     model = fitted(xgb.XGBRegressor, X, SCORE, n_estimators=15, max_depth=4)
-    ids = [f"Person-{row * 7}" for row in X.index]
-    return leafsum.explain(model, X, SCORE, tmp_path_factory.mktemp("report"), id=ids).path
+    return leafsum.explain(model, X, SCORE, tmp_path_factory.mktemp("report"), id=X.index + 1).path
 
 
 @pytest.fixture(scope="module")
 def attacked(tmp_path_factory):
     booster, frame, y, ids = hostile()
-    return leafsum.explain(booster, frame, y, tmp_path_factory.mktemp("hostile"), id=ids).path
+    folder = tmp_path_factory.mktemp("hostile")
+    return leafsum.explain(booster, frame, y, folder, id=ids, title=HOSTILE[0]).path
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +38,22 @@ def bare(tmp_path_factory):
     return leafsum.explain(model, X, SCORE, tmp_path_factory.mktemp("bare"), no_rows=True).path
 
 
+@pytest.fixture
+def read(visit, tmp_path):
+    """Opens a copy of the page, with nothing beside it."""
+
+    def open_alone(folder, suffix="", **settings):
+        page = visit(
+            shutil.copyfile(folder / "index.html", tmp_path / "sent.html"), suffix, **settings
+        )
+        page.wait_for_selector("html.ready")
+        return page
+
+    return open_alone
+
+
 def listed(page):
-    return list(map(int, page.locator(NUMBERS).all_inner_texts()))
+    return page.locator("leafsum-row-table tbody th").all_text_contents()
 
 
 def control(page, name):
@@ -48,171 +64,219 @@ def data(page, element):
     return page.locator(element).evaluate("element => element.data()")
 
 
-@pytest.mark.parametrize("name", PAGES)
+def go(page, href):
+    page.evaluate("href => Leafsum.go(href)", href)
+
+
+def predicted(page):
+    return np.float32(page.locator("output[name=prediction]").get_attribute("data-value"))
+
+
 @pytest.mark.parametrize(
-    ("which", "language", "scheme"),
-    [("report", "en", "light"), ("attacked", "zh", "dark"), ("bare", "zh", "light")],
+    ("which", "locale", "scheme"),
+    [("report", "en-GB", "light"), ("attacked", "zh-CN", "dark"), ("bare", "zh-CN", "light")],
 )
-def test_pages_are_sound_on_a_phone(visit, request, which, language, scheme, name):
-    folder = request.getfixturevalue(which) / language
-    page = visit(
-        folder / f"{name}.html", color_scheme=scheme, viewport={"width": 390, "height": 800}
-    )
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert page.locator("article img, article [href^=javascript]").count() == 0
-    found = Axe().run(page, "article", {"preload": False}).response["violations"]
-    serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in serious] == []
-    for link in page.locator("article a[href]").evaluate_all("links => links.map(a => a.pathname)"):
-        assert folder.joinpath(link).is_file()
+def test_every_part_is_sound_on_a_phone(read, request, which, locale, scheme):
+    folder = request.getfixturevalue(which)
+    page = read(folder, color_scheme=scheme, locale=locale, viewport={"width": 390, "height": 800})
+    assert page.locator("html").get_attribute("lang") == locale[:2]
+    audit = Audit(page)
+    for link in page.locator("header nav a").all():
+        link.click()
+        part = page.locator(".part:visible")
+        assert f"#{part.get_attribute('id')}" == link.get_attribute("href")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        assert not re.search(r"undefined|NaN|\[object", part.inner_text())
+        assert audit.violations() == []
+    assert page.locator("main img, main [href^=javascript]").count() == 0
+    ids = page.locator("[id]").evaluate_all("all => all.map((each) => each.id)")
+    assert len(ids) == len(set(ids))
+    for link in page.locator("a[download]").all():
+        assert (folder / link.get_attribute("href")).is_file()
 
 
-def test_hostile_text_is_shown_as_typed(visit, attacked):
-    page = visit(attacked / "en/rows.html")
-    control(page, "sort").select_option(index=0)
-    control(page, "order").select_option(index=0)
-    ids = page.locator("leafsum-row-table tbody td:nth-child(3)").all_text_contents()
-    assert ids[: len(HOSTILE)] == list(HOSTILE)
-    overview = visit(attacked / "en/index.html").locator("#assumed ~ ul code").all_text_contents()
-    assert set(HOSTILE[:3]) <= set(overview)
+def test_the_findings_read_without_scripts_in_both_languages(visit, report):
+    text = visit(report / "index.html", java_script_enabled=False).locator("body").inner_text()
+    assert "income moves the score most" in text and "income 对得分影响最大" in text
 
 
-@pytest.mark.parametrize("which", ["report", "attacked"])
-def test_scripts_repaint_what_python_drew(visit, request, which):
-    folder = request.getfixturevalue(which) / "en"
-    for name, parts in (
-        ("rows", "leafsum-row-table tr, leafsum-compare tr"),
-        ("features", ".gallery text"),
-    ):
-        still = visit(folder / f"{name}.html", java_script_enabled=False).locator(parts)
-        live = visit(folder / f"{name}.html").locator(parts)
-        assert live.all_text_contents() == still.all_text_contents() != []
+def test_hostile_text_is_shown_as_typed(read, attacked):
+    page = read(attacked, "?fig-rows.sort=row&fig-rows.order=ascending#rows")
+    assert listed(page)[: len(HOSTILE)] == list(HOSTILE)
+    assert page.title() == HOSTILE[0]
+    assert set(HOSTILE[:3]) <= set(page.locator("#assumed code").all_text_contents())
 
 
-def test_the_worst_rows_come_first_and_pages_turn(visit, report):
+def test_the_worst_rows_come_first_and_back_returns_to_each_view(read, report):
     worst = list((exported(report).prediction - SCORE).abs().sort_values(ascending=False).index)
-    page = visit(report / "en/rows.html")
-    assert listed(page) == worst[:10]
-    control(page, "next").click()
-    assert listed(page) == worst[10:20]
-    expect(page).to_have_url(re.compile("fig-rows.page=1"))
-    assert listed(visit(page.url)) == worst[10:20]
+    ids = [str(row + 1) for row in worst]
+    page = read(report, viewport={"width": 1440, "height": 900})
+    page.get_by_role("link", name="Rows", exact=True).click()
+    assert listed(page) == ids[:LINES]
     assert [line[0] for line in data(page, "leafsum-row-table")[1:]] == worst
+    control(page, "next").click()
+    page.locator("leafsum-row-table tbody th a").first.click()
+    assert predicted(page) == np.float32(exported(report).prediction[worst[LINES]])
+    expect(page.locator("leafsum-row-table [aria-current]")).to_be_in_viewport()
+    expect(page.locator("output[name=prediction]")).to_be_in_viewport()
+
+    truth = page.locator("leafsum-explorer .truth")
+    said = truth.inner_text().removeprefix("Target: ")
+    assert float(said) == pytest.approx(np.asarray(SCORE)[worst[LINES]], rel=1e-6)
+    page.locator("leafsum-explorer .ledger a").first.click()
+    expect(page.locator("leafsum-tree-browser .outcome")).to_contain_text(f"Row {worst[LINES]} ")
+    page.go_back()
+    expect(truth).to_be_visible()
+    page.go_back()
+    expect(page.locator("leafsum-explorer .identity")).to_have_text("ID: 1")
+    assert listed(page) == ids[LINES : 2 * LINES]
+    page.go_back()
+    expect(page.locator("#overview")).to_be_visible()
+
+    page.go_forward()
+    page.get_by_role("link", name="中文").click()
+    expect(page.locator("leafsum-row-table .count")).to_have_text("第 16–30 个，共 200 个")
 
 
-def test_a_row_is_found_by_number_or_id_and_opened(visit, report):
-    page = visit(report / "en/rows.html")
-    control(page, "find").fill("person-14")
-    assert listed(page)[0] == 2
-    assert sorted(listed(page)) == [2, 20, 21]
+def test_an_id_wins_over_a_row_number(read, report):
+    page, wanted = read(report, "#rows"), np.float32(exported(report).prediction)
+    for typed, row in (("15", 14), ("#15", 15), ("１５０", 149)):
+        control(page, "find").fill(typed)
+        control(page, "find").press("Enter")
+        assert predicted(page) == wanted[row]
     control(page, "find").fill("nobody")
     expect(page.locator("leafsum-row-table .count")).to_have_text("No row matches.")
-    control(page, "find").fill("199")
+    page.locator("leafsum-explorer [name=noise0]").fill("5")
+    expect(page.locator("leafsum-explorer .truth")).to_be_hidden()
+
+
+def test_a_row_that_is_not_held_says_why_and_opens_no_other(read, tmp_path, monkeypatch):
+    monkeypatch.setattr("leafsum.report.held.OPENABLE_BYTES", 5000)
+    model = fitted(xgb.XGBRegressor, X, SCORE)
+    page = read(leafsum.explain(model, X, out=tmp_path / "r", id=X.index + 1).path, "#rows")
+    held = {line[0] for line in data(page, "leafsum-row-table")[1:]}
+    row = next(row for row in range(1, 200) if row not in held and row + 1 in held)
+    before = predicted(page)
+    control(page, "find").fill(str(row + 1))
     control(page, "find").press("Enter")
-    shown = page.locator("leafsum-explorer output[name=prediction]").get_attribute("data-value")
-    assert np.float32(shown) == np.float32(exported(report).prediction[199])
+    expect(page.locator("leafsum-row-table .doubt")).to_contain_text(f'--include="{row + 1}"')
+    assert predicted(page) == before
+
+    go(page, f"?fig-explorer.row={row}#rows")
+    page.wait_for_url(re.compile("absent"))
+    page.reload()
+    expect(page.locator("#open .absence")).to_contain_text(f"#{row} is not in this page")
+    expect(page.locator("leafsum-explorer")).to_be_hidden()
+    go(page, f"?fig-explorer.row={row + 1}#rows")
+    expect(page.locator("leafsum-explorer .identity")).to_have_text(f"ID: {row + 2}")
+    expect(page.locator("#open .absence")).to_be_hidden()
 
 
-@pytest.mark.parametrize(
-    ("column", "test", "value", "wanted"),
-    [
+def test_filters_and_sorting_survive_a_reload_and_a_bad_address_falls_back(read, report):
+    page = read(
+        report, "?fig-rows.sort=9&fig-rows.page=x&fig-rows.column=-1&fig-compare.row=1e9#rows"
+    )
+    expect(page.locator("leafsum-row-table [aria-sort=descending]")).to_have_text("Absolute error")
+    control(page, "sort").select_option("noise6")
+    for column, test, value, wanted in (
         ("age", "≥", "60", X.age >= 60),
         ("age", "≠", "30", X.age.notna() & (X.age != 30)),
         ("age", "is missing", None, X.age.isna()),
         ("income", "=", str(X.income[5]), X.income == X.income[5]),
-        ("city", "=", "Pune", X.city == "Pune"),
         ("Target", "<", "9", SCORE < 9),
-    ],
-)
-def test_filters_and_sorting_survive_a_reload(visit, report, column, test, value, wanted):
-    page = visit(report / "en/rows.html")
-    control(page, "column").select_option(column)
-    control(page, "test").select_option(test)
-    if column == "city":
-        control(page, "category").select_option(value)
-    elif value:
-        control(page, "value").fill(value)
-    control(page, "sort").select_option("noise6")
-    expect(page.locator("leafsum-row-table [aria-sort=descending]")).to_have_text("noise6")
-    expect(page).to_have_url(re.compile("fig-rows.sort="))
-    rows = [line[0] for line in data(visit(page.url), "leafsum-row-table")[1:]]
-    assert rows == list(X[wanted].noise6.sort_values(ascending=False).index)
+        ("city", "=", "Pune", X.city == "Pune"),
+    ):
+        control(page, "column").select_option(label=column)
+        control(page, "test").select_option(label=test)
+        if column == "city":
+            control(page, "value").select_option(label=value)
+        elif value:
+            control(page, "value").fill(value)
+        rows = list(X[wanted].noise6.sort_values(ascending=False).index)
+        assert [line[0] for line in data(page, "leafsum-row-table")[1:]] == rows
+    page.wait_for_url(re.compile("fig-rows.value=2"))
+    page.reload()
+    expect(page.locator("leafsum-row-table tbody th").first).to_have_text(str(rows[0] + 1))
 
 
-def test_the_open_row_shows_its_target_until_it_is_edited(visit, report):
-    page = visit(report / "en/rows.html")
-    page.locator(NUMBERS).first.click()
-    truth = page.locator("leafsum-explorer .truth")
-    said = truth.inner_text().removeprefix("Target: ").replace("−", "-")
-    assert float(said) == pytest.approx(np.asarray(SCORE)[listed(page)[0]], rel=1e-6)
-    page.locator("leafsum-explorer [name=noise0]").fill("5")
-    expect(truth).to_be_hidden()
+def test_sliders_keep_to_the_data_and_features_can_be_searched(read, report):
+    page = read(report, "#rows")
+    age, noise = page.get_by_label("Slide age"), page.get_by_label("Slide noise0")
+    assert [age.get_attribute(key) for key in ("min", "max", "step")] == ["18", "69", "1"]
+    assert 0 <= float(noise.get_attribute("min")) < float(noise.get_attribute("max")) <= 1
+    page.get_by_label("Search the 11 features").fill("INC")
+    expect(page.locator("leafsum-explorer .field label span")).to_have_text(["income"])
+    page.locator("leafsum-explorer [data-feature='0']").first.click()
+    expect(page.locator("leafsum-explorer [name=age]")).to_be_focused()
 
 
-def test_a_very_wide_model_offers_only_the_features_that_it_tests(visit, tmp_path):
-    values = np.random.default_rng(0).random((200, ALL_LISTED + 100), np.float32)
-    model = xgb.XGBRegressor(n_estimators=20, max_depth=4).fit(values, values[:, -1])
+def test_a_very_wide_model_offers_only_the_features_that_it_tests(read, tmp_path):
+    values = np.random.default_rng(0).random((200, WIDE + 100), np.float32)
+    model = xgb.XGBRegressor(n_estimators=5, max_depth=4, max_bin=16).fit(values, values[:, -1])
     used = list(model.get_booster().get_score())
-    page = visit(leafsum.explain(model, values, out=tmp_path, lang="en").path / "en/rows.html")
+    page = read(leafsum.explain(model, values, out=tmp_path / "r", lang="en").path, "#rows")
     explorer, last = page.locator("leafsum-explorer"), f"f{values.shape[1] - 1}"
     assert explorer.locator(".field [name]").evaluate_all("all => all.map(f => f.name)") == used
     expect(explorer).to_contain_text(f"no tree tests them: {values.shape[1] - len(used):,}.")
-    assert control(page, "sort").locator("option").count() == len(used) + 2
-
-    explorer.locator(f".steps [data-feature='{last[1:]}']").click()
-    expect(explorer.locator(f"[name={last}]")).to_be_focused()
     values[0, -1] = 1 - values[0, -1]
     explorer.locator(f"[name={last}]").fill(str(values[0, -1]))
-    shown = float(explorer.locator("[name=margin]").get_attribute("data-value"))
-    assert shown == pytest.approx(model.predict(values[:1])[0], abs=1e-6)
+    assert predicted(page) == pytest.approx(model.predict(values[:1])[0], abs=1e-6)
 
 
-def test_a_bad_address_falls_back(visit, report):
-    bad = "?fig-rows.sort=999&fig-rows.page=x&fig-rows.column=-1&fig-compare.row=1e9"
-    assert listed(visit(report / "en/rows.html", bad)) == listed(visit(report / "en/rows.html"))
-
-
-def test_two_rows_are_compared_by_feature_and_by_tree(visit, report):
-    page = visit(report / "en/rows.html", "?fig-explorer.row=3")
-    other = listed(page)[0]
-    page.locator("leafsum-row-table tbody button").first.click()
+def test_two_rows_are_compared_by_feature_and_by_tree(read, report):
+    page = read(report, "?fig-explorer.row=3#rows")
+    other = int(listed(page)[0]) - 1
+    page.locator("leafsum-row-table .versus").first.click()
     lines = data(page, "leafsum-compare")
-    second_table = [line[0] for line in lines].index("By tree")
     shares, margin = exported(report, "contributions"), exported(report).margin
-    assert lines[0][1:3] == ["Row 3", f"Row {other}"]
+    assert lines[0][1:3] == ["Row 3 (ID 4)", f"Row {other} (ID {other + 1})"]
     name, *_, amount = lines[1]
     assert amount == pytest.approx(shares[name][other] - shares[name][3], abs=1e-5)
-    for *parts, total in (lines[1:second_table], lines[second_table + 1 :]):
-        assert total[3] == pytest.approx(margin[other] - margin[3], abs=1e-5)
-        assert sum(part[3] for part in parts) == pytest.approx(total[3], abs=1e-5)
+
+    def amounts(selector):
+        cells = page.locator(f"leafsum-compare {selector} .amount")
+        return cells.evaluate_all("all => all.map((cell) => Number(cell.dataset.value))")
+
+    for *parts, total in (amounts(".by_feature"), amounts(".by_tree")):
+        assert sum(parts) == pytest.approx(total, abs=1e-5)
+        assert total == pytest.approx(margin[other] - margin[3], abs=1e-5)
+    page.locator("leafsum-compare [aria-expanded]").first.click()
+    assert sum(amounts(".within")) == pytest.approx(parts[0], abs=1e-5)
     page.locator("leafsum-explorer [name=income]").fill("1")
-    expect(page.locator("leafsum-compare thead .first").first).to_have_text("Row 3, edited")
+    expect(page.locator("leafsum-compare .summary")).to_contain_text("Row 3 (ID 4), edited")
 
 
-def test_every_feature_in_use_has_its_chart(visit, report):
-    page = visit(report / "en/features.html")
-    titles = page.locator(".gallery .heading").all_text_contents()
-    page.locator("leafsum-dependence [name=next]").click()
-    later = page.locator(".gallery .heading").all_text_contents()
-    assert sorted(titles + later) == sorted(X.columns.drop("constant"))
-    points = [line for line in data(page, "leafsum-dependence") if line[0] == later[0]]
-    wanted = np.c_[X[later[0]], exported(report, "contributions")[later[0]]].astype(np.float32)
-    np.testing.assert_array_equal(np.float32([line[2:] for line in points]), wanted)
+def test_a_tie_says_what_it_costs_and_opens_all_its_rows(read, attacked):
+    page, groups = read(attacked, "#ties"), exported(attacked, "ties")
+    sizes = groups["size"]
+    share = (sizes * (sizes - 1)).sum() / (200 * 199)
+    expect(page.locator("#cost")).to_contain_text(f"cannot order {100 * share:.3g}% of all pairs")
+    expect(page.locator("#parting")).to_contain_text("The rows differ in")
+    page.get_by_role("link", name=f"Open all {sizes[0]} rows").first.click()
+    rows = exported(attacked).query("prediction_0 == @groups.prediction_0[0]").row
+    assert sorted(line[0] for line in data(page, "leafsum-row-table")[1:]) == list(rows)
+    page.get_by_role("button", name="Show all rows").click()
+    expect(page.locator("leafsum-row-table .count")).to_contain_text("of 200")
 
 
-def test_charts_follow_the_chosen_output(visit, attacked):
-    page = visit(attacked / "en/features.html", "?fig-dependence.output=2")
-    name, _, _, amount = data(page, "leafsum-dependence")[1]
-    assert amount == pytest.approx(exported(attacked, "contributions")[name][2])
-    page.locator("leafsum-panels select").select_option(index=1)
-    expect(page.locator("svg.swarm:visible")).to_contain_text("7 * 191")
+def test_private_counts_are_never_shown_as_exact(read, bare):
+    page = read(bare, "#trees")
+    counts = re.findall(r"rows ([^a-z]*\d\+?|under 10)", page.locator("svg.tree").text_content())
+    assert counts and all(re.search(r"0\+|under 10", count) for count in counts)
+    expect(page.locator("leafsum-histogram")).to_contain_text("rounded down to tens")
 
 
-def test_a_tie_leads_to_its_rows_and_a_row_to_its_trees(visit, attacked):
-    page = visit(attacked / "en/ties.html")
-    link = page.locator(".tie-groups a").nth(1)
-    row = link.inner_text()
-    link.click()
-    expect(page.locator("leafsum-explorer .stepper input")).to_have_value(row)
-    page.locator("leafsum-explorer .entries a").first.click()
-    expect(page.locator("leafsum-tree-browser .outcome")).to_contain_text(f"Row {row} ")
+def test_it_prints_whole_or_one_row_and_a_picture_claims_no_licence(read, report):
+    page = read(report, "#rows")
+    with page.expect_download() as saved:
+        page.locator("#fig-explorer [data-tool=svg]").click()
+    picture = saved.value.path().read_text("utf-8")
+    assert "Computed by leafsum" in picture and "CC BY" not in picture
+    assert not re.search("CC BY|authors", page.locator("body").inner_text())
+
+    def pages():
+        return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4")))
+
+    assert pages() == 1
+    go(page, "#overview")
+    assert pages() >= page.locator("header nav a").count()

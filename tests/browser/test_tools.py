@@ -128,12 +128,6 @@ def test_a_picture_carries_every_property_that_charts_are_styled_with():
     assert "fill" in used and used - carried - dispensable == set()
 
 
-def test_a_reports_picture_claims_no_licence(visit, tmp_path):
-    page = visit(make(tmp_path, kind="report") / "en" / "page.html")
-    text = words(download(page, "fig-bars", "svg"))
-    assert "Computed by leafsum" in text and "CC BY" not in text
-
-
 def test_csv_keeps_numbers_as_numbers_and_formulas_as_text(visit, site):
     page = visit(site / "en" / "page.html")
     expected = [["'=1+1", "1"], [NAMES[1], "-2"], ["'@x", "3"], ["'-2+3", "4"]]

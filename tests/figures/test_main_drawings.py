@@ -14,7 +14,6 @@ from leafsum.analysis.tolerance import sum_tolerance
 from leafsum.errors import BuildError
 from leafsum.figures.assets import page_script
 from leafsum.figures.axes import Scale
-from leafsum.figures.branches import path_to
 from leafsum.figures.bridge import engine
 from leafsum.figures.live import explorer, leaf_matrix, tree, tree_browser, waterfall
 from leafsum.figures.payload import model_payload, rows_payload
@@ -61,7 +60,9 @@ def test_boxes_stay_apart_and_on_the_page_and_show_the_whole_path(seed):
     for number, found in enumerate(
         engine(LOCALE, ["views/tree"], data.values())(BOXES, data, width)
     ):
-        path = path_to(forest, number, explained.leaves[0, number])
+        path = [int(forest.offsets[number] + explained.leaves[0, number])]
+        while path[0] != forest.offsets[number]:
+            path.insert(0, int(forest.parent[path[0]]))
         boxes = [SimpleNamespace(**box) for box in found]
         assert [box.node for box in boxes if box.kind.endswith(" lit")] == path
         assert all(box.width / 2 <= box.x <= width - box.width / 2 for box in boxes)

@@ -1,15 +1,19 @@
 """What the page says without scripts, for each kind of model, and which rows it holds."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 import xgboost as xgb
 
 import leafsum
+from leafsum.analysis.directions import way_of
 from leafsum.analysis.explanation import Explanation
-from leafsum.figures.marks import cloud, shortened
+from leafsum.errors import InputError
+from leafsum.figures.marks import all_shortened, cloud
 from leafsum.report.build import build_report
+from leafsum.resources import DOCS
 from leafsum.table.objects import read_object
 from models import zoo_cases
 from reports import exported, fitted, hostile, people, text_of, unpacked
@@ -74,6 +78,97 @@ def test_hostile_text_is_never_run_as_a_template_or_a_formula(tmp_path):
     assert not exported(tmp_path).id.str.startswith("=").any()
 
 
+def test_the_top_names_what_is_doubtful(tmp_path):
+    X, score = people(400)
+    X = X[["age", "income"]]
+    model = xgb.XGBRegressor(n_estimators=20, max_depth=3, missing=-999).fit(X.fillna(-999), score)
+    options = {"as_is": True, "rounds": 12, "title": "<b>May</b> {review}"}
+    leafsum.explain(model.get_booster(), X.fillna(-999), out=tmp_path, **options)
+    top = text_of(tmp_path / "index.html").partition("What is predicted")
+    assert "<b>May</b> {review}" in top[0]
+    assert "fits it far better if -999 stands for a missing value" in top[0]
+    assert "the first 12 of 20 rounds" in top[2].partition("How well")[0]
+
+    leafsum.explain(model, X.assign(income=X.income + 25), out=tmp_path)
+    top = text_of(tmp_path / "index.html").partition("What is predicted")[0]
+    assert "than they divided the training rows, in income" in top and "misread" not in top
+
+
+def test_the_page_links_to_the_course_only_if_it_has_an_address(tmp_path, monkeypatch):
+    case = CASES["single_leaf"]
+    table = read_object(case.values, None, case.model.forest)
+    monkeypatch.setattr("leafsum.report.build.ROOT", tmp_path)
+    for written, course in (("", None), (" https://a.org/b/ # c", "https://a.org/b/latest/")):
+        (tmp_path / "mkdocs.yml").write_text(f"site_url:{written}\nstrict: true\n")
+        given = unpacked(rendered(case.model, table, tmp_path))["given"]
+        assert given["course"] == course
+    assert all((DOCS / "lessons" / lesson).is_dir() for lesson in given["lessons"].values())
+
+
+def test_rows_are_held_up_to_a_budget_with_the_extremes_and_those_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("leafsum.report.held.OPENABLE_BYTES", 20_000)
+    monkeypatch.setattr("leafsum.report.held._PROBED", 1000)
+    X, score = people(5000)
+    model = fitted(xgb.XGBRegressor, X, score)
+    ids = [str(row + 1) for row in X.index]
+    result = leafsum.explain(model, X, score, tmp_path, id=ids, include=[1500, "#7"])
+    page = tmp_path / "index.html"
+    assert 17_000 < len(re.search(r'"held">([^<]*)', page.read_text("utf-8"))[1]) <= 20_000
+    held = unpacked(page)["held"]
+    rows, predicted = held["gaps"].astype(int).cumsum(), model.predict(X)
+    assert {1499, 7, np.abs(predicted - score).argmax()} <= set(rows)
+    assert held["ids"] == [ids[row] for row in rows]
+    assert np.array_equal(held["prediction"], predicted[rows])
+    assert np.array_equal(held["values"].reshape(4, -1)[1], np.float32(X.income[rows]))
+    assert f"of {len(rows):,} rows (--include" in str(result)
+
+
+def test_a_named_row_is_held_though_the_sample_lacks_it_and_an_unknown_one_is_refused(tmp_path):
+    X, score = people()
+    model = fitted(xgb.XGBRegressor, X, score)
+    leafsum.explain(model, X, score, tmp_path, sample=5, include=range(10, 20))
+    held = unpacked(tmp_path / "index.html")["held"]
+    assert set(range(10, 20)) < set(held["gaps"].astype(int).cumsum())
+    assert len(exported(tmp_path)) == 5 and np.isfinite(held["loss"]).all()
+    for options, message in (
+        ({"include": 200}, "from 0 to 199"),
+        ({"include": "5", "id": [f"p{row}" for row in X.index]}, "'5': the table has no such"),
+        ({"include": 5, "no_rows": True}, "only one"),
+    ):
+        with pytest.raises(InputError, match=message):
+            leafsum.explain(model, X, out=tmp_path, **options)
+
+
+def test_a_folder_of_the_first_release_is_replaced(tmp_path):
+    listed = Path(__file__).with_name("released-files.txt").read_text()
+    for name in listed.splitlines():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("old")
+    (tmp_path / ".leafsum").write_text(listed)
+    X, score = people()
+    leafsum.explain(fitted(xgb.XGBRegressor, X, score), X, out=tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".leafsum", "data", "index.html"]
+    assert "Overview" in text_of(tmp_path / "index.html")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_features_direction_is_the_planted_one(seed):
+    random = np.random.default_rng(seed)
+    x, noise = random.normal(size=(2, 1000))
+    rare, blanks = np.where(x > 1.9, x, 0), np.where(x > 1, np.nan, noise)
+    for values, pushes, way in (
+        (x, x + noise / 5, "rising"),
+        (x, -np.sign(x), "falling"),
+        (x, x**2, "mixed"),
+        (rare, rare, "rising"),
+        (blanks, np.isnan(blanks) + noise / 20, "missing_raises"),
+        (x[:15], x[:15], "unknown"),
+    ):
+        assert way_of(values, pushes, categorical=False) == (way, None)
+    codes = np.r_[random.integers(0, 3, 100), [3] * 9].astype(float)
+    assert way_of(codes, codes, categorical=True) == ("categories", (2, 0))  # 3 is too rare
+
+
 def test_a_cloud_holds_each_rounded_point_once():
     x, y = np.random.default_rng(0).uniform(0, 30, (2, 500))
     steps = np.array(re.findall(r"m(-?\d+) (-?\d+)h0", cloud(x, y)), int)
@@ -83,6 +178,7 @@ def test_a_cloud_holds_each_rounded_point_once():
     assert cloud(x[:0], y[:0]) == ""
 
 
-def test_long_names_keep_both_ends():
-    assert shortened("short", 100) == "short"
-    assert re.fullmatch(r"occ\w*…\w*_17", shortened("occupation_machine_operator_17", 100))
+def test_long_names_keep_the_ends_that_tell_them_apart():
+    names = ["short", "occupation_machine_operator_17", "occupation_machine_operator_18"]
+    short, first, second = all_shortened(names, 100)
+    assert short == "short" and re.fullmatch(r"occ\w*…\w*7", first) and second.endswith("8")

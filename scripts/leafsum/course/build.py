@@ -227,4 +227,4 @@ def _edition(locale: Locale, contents: Contents, pages: dict[str, dict[str, Page
             )
         )
         lessons += len(names) if numbered else 0
-    return Edition(locale, "leafsum", sections, LANGUAGES, "course")
+    return Edition(locale, "leafsum", sections, LANGUAGES)

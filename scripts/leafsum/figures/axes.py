@@ -53,4 +53,6 @@ class Scale:
         step = tick_step(self.high - self.low, count)
         decimals = max(0, -math.floor(math.log10(step) + 1e-9))
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
-        return [Tick(self(n * step), num(n * step, decimals)) for n in range(first, last + 1)]
+        comma = "" if self.low >= 1000 and self.high < 3000 else ","  # years take none
+        values = (n * step for n in range(first, last + 1))
+        return [Tick(self(value), num(value, decimals).replace(",", comma)) for value in values]

@@ -40,11 +40,15 @@ def build_report(
     title: str | None = None,
     included: Openable | None = None,
     course: str | None = None,
-) -> None:
-    """`files` are those exported to `folder`/data. `course` is the way to it, if it is near."""
+) -> int:
+    """Returns how many rows the page holds. `files` are those exported to `folder`/data.
+
+    `course` is the way to the course from there, if the report is a part of it.
+    """
     locales = [locale for language, locale in load_locales().items() if language in languages]
     report = Report(explanation, locales, files, title, included, course or _published_course())
     (folder / "index.html").write_bytes(render(report).encode())
+    return len(report.held.rows.margin) if report.held else 0
 
 
 def render(report: Report) -> str:
@@ -105,5 +109,7 @@ def _given(report: Report, languages: Sequence[Words], script: str) -> dict[str,
 
 def _published_course() -> str | None:
     """Read without a YAML library, whose import would take as long as the whole page does."""
-    found = re.search(r"""(?m)^site_url: *["']?(http[^\s"']+)""", (ROOT / "mkdocs.yml").read_text())
+    found = re.search(
+        r"""(?m)^site_url: *["']?(http[^\s"']+)""", (ROOT / "mkdocs.yml").read_text("utf-8")
+    )
     return f"{found[1].rstrip('/')}/latest/" if found else None

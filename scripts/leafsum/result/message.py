@@ -47,8 +47,8 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
     return said
 
 
-def row_data(explanation: Explanation) -> str:
-    """Which data about single rows a report holds."""
+def row_data(explanation: Explanation, rows: int) -> str:
+    """Which data about single rows a report holds, which can open so many `rows`."""
     openable = explanation.summary.openable
     if openable is None:
         return "The report holds no row-level data: only the model, and totals over the rows."
@@ -56,8 +56,8 @@ def row_data(explanation: Explanation) -> str:
     extras = {"target": batch.target, "id": batch.ids, "base margin": batch.base_margin}
     *first, last = ["features", *(name for name, column in extras.items() if column is not None)]
     held = f"{', '.join(first)} and {last}" if first else last
-    every = len(batch.rows) == explanation.rows.count
-    which = "every explained row" if every else f"{len(batch.rows):,} explained rows"
+    every = rows >= explanation.rows.count
+    which = "every explained row" if every else f"{rows:,} rows (--include ID adds one)"
     exported = "prediction" if batch.ids is None else "id, prediction"
     return (
         f"The report holds the {held} of {which}, and each row's {exported}, leaves and "

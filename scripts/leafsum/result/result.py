@@ -24,9 +24,15 @@ class Result:
     """Each member is computed, and checked against XGBoost, when it is first asked for."""
 
     def __init__(
-        self, explanation: Explanation, index: pd.Index | None, path: Path | None, language: str
+        self,
+        explanation: Explanation,
+        index: pd.Index | None,
+        path: Path | None,
+        language: str,
+        held: int = 0,
     ) -> None:
         self.path = path  # the report's folder; None if none was written
+        self._held = held  # how many rows the report can open
         self._explanation, self._given_index, self._language = explanation, index, language
 
     @property
@@ -133,7 +139,7 @@ class Result:
 
     def _paragraphs(self) -> list[str]:
         said = findings(self._explanation, checked=self.path is not None)
-        return [*said, row_data(self._explanation)] if self.path else said
+        return [*said, row_data(self._explanation, self._held)] if self.path else said
 
     def _contributions(self) -> Floats:
         return np.concatenate([work.contributions for work in self._explanation.work()])

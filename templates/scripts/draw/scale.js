@@ -37,9 +37,11 @@
     ticks(count = 6) {
       const step = Leafsum.tickStep(this.high - this.low, count);
       const decimals = Math.max(0, -Math.floor(Math.log10(step) + 1e-9));
+      const years = this.low >= 1000 && this.high < 3000; // perhaps, and those take no comma
       const ticks = [];
       for (let n = Math.ceil(this.low / step - 1e-9); n <= this.high / step + 1e-9; n++) {
-        ticks.push({ at: this.at(n * step), text: Leafsum.num(n * step, decimals) });
+        const text = Leafsum.num(n * step, decimals);
+        ticks.push({ at: this.at(n * step), text: years ? text.replace(",", "") : text });
       }
       return ticks;
     }

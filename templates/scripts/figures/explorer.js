@@ -86,7 +86,7 @@
       // From this width, styles/explorer.css puts the inputs beside the waterfall.
       const beside = width >= 560 ? Math.floor(0.64 * width) - 20 : width;
       return html`${part("toolbar", toolbar(given, row))}
-        <div class="bench">${Leafsum.totals(phrases, row, width)}${inputs.draw(row.values, row.original, row.output)}
+        <div class="bench">${Leafsum.totals(phrases, row, width)}${inputs.draw(row.values, row.original, row.output, state.seek)}
           <div class="by-feature">${heading("explorer.by_feature")}${part("waterfall", waterfall(given, row, beside))}</div></div>
         <div class="by-tree">${heading("explorer.by_tree")}${Leafsum.ledgerStrip(model, row, row.first, LINES)}
           ${part("ledger", Leafsum.ledgerTable(given, row, Leafsum.ledgerLines(phrases, row, row.first, LINES)))}</div>`;
@@ -144,6 +144,7 @@
       const click = ({ target }) => {
         // Among hundreds of features, a bar is the quickest way to its field.
         const feature = target.closest("[data-feature]")?.dataset.feature;
+        if (feature && element.state.seek) element.set({ seek: null });
         element.querySelector(`.field[data-index="${feature}"] [name]`)?.focus();
         if (!target.closest("a")) target.closest(".entry")?.querySelector("a")?.click();
       };

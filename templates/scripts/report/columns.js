@@ -3,7 +3,6 @@
 {
   const { t, report } = Leafsum;
   const OUTPUTS = 2;
-  const ALL_LISTED = 1000; // as in the explorer
 
   const column = (key, title, values, text, more) => ({
     key,
@@ -19,7 +18,8 @@
       // A binary model may be trained on probabilities.
       const names = classes.length && !values.some((value) => value % 1 > 0) ? classes : null;
       const title = rows.targets > 1 ? t("report.target_of", { name: targets[at] ?? at }) : t("report.target");
-      return column(`target${at || ""}`, title, values, (value) => Leafsum.short(value, 7), { names, shown: at < OUTPUTS, truth: true });
+      // A year takes no comma.
+      return column(`target${at || ""}`, title, values, (value) => Leafsum.short(value, 7).replace(/^([12]),(\d{3})$/, "$1$2"), { names, shown: at < OUTPUTS, truth: true });
     });
 
   const predictionsOf = ({ model, rows, classes, outputs, phrases }) => {
@@ -41,7 +41,7 @@
 
   const build = (given) => {
     const { model, rows, used, phrases } = given;
-    const features = new Set([...used, ...(model.features.length <= ALL_LISTED ? model.features.keys() : [])]);
+    const features = new Set([...used, ...model.features.keys()]);
     const feature = (at) => {
       const { name, categories } = model.features[at];
       return column(`x${at}`, name, rows.column(at), (value) => phrases.value(at, value), { names: categories?.length ? categories : null, feature: true });

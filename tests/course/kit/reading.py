@@ -32,7 +32,7 @@ def squeezed(text):
 def edition_of(language, names):
     """Enough of one to make a kit from pages that are already built."""
     pages = [SimpleNamespace(path=f"{name}.md") for name in names]
-    return Edition(load_locales()[language], "leafsum", [Section(None, pages)], LANGUAGES, "course")
+    return Edition(load_locales()[language], "leafsum", [Section(None, pages)], LANGUAGES)
 
 
 def poppler_pages(pdf):

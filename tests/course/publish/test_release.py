@@ -86,14 +86,6 @@ def test_no_address_is_invented(tmp_path):
     assert page.select_one("footer a[rel=license]").text == "CC BY 4.0"
 
 
-def test_a_report_claims_no_author_licence_or_address(tmp_path):
-    site = build(tmp_path / "site", address=ADDRESS, kind="report")
-    html = (site / "en" / "index.html").read_text("utf-8")
-    assert not any(claim in html for claim in ("CC BY", "authors", "citation", ADDRESS))
-    assert "XGBoost" in read(site, "en/index.html")[2]["credit"]
-    assert not list(site.rglob("sitemap*"))
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -4,12 +4,15 @@ import json
 import shutil
 
 import pytest
+import xgboost as xgb
 
+import leafsum
 from leafsum.course.publish import versions
 from leafsum.course.publish.versions import publish
 from leafsum.errors import InputError
 from pages import contents_of, differing
 from releases import Remote, build, git
+from reports import fitted, people
 
 pytestmark = pytest.mark.xdist_group("publishing")
 
@@ -166,7 +169,9 @@ def test_a_missing_identity_is_named(remote, built, monkeypatch, tmp_path):
 
 
 def test_a_users_report_is_never_published(remote, tmp_path):
-    for site in (build(tmp_path / "report", kind="report"), tmp_path / "nothing"):
+    X, score = people()
+    report = leafsum.explain(fitted(xgb.XGBRegressor, X, score), X, out=tmp_path / "report").path
+    for site in (report, tmp_path / "nothing"):
         with pytest.raises(InputError, match="not a built course"):
             publish(site, repository=remote.clone())
     assert "gh-pages" not in git(remote.path, "branch")

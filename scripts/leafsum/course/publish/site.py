@@ -31,7 +31,7 @@ def publish_edition(edition: Edition, site: Path) -> None:
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")
     folder = site / edition.locale.language
     base = read_config(_CONFIG)
-    release = read_release(base) if edition.kind == "course" else None
+    release = read_release(base)
     with blame(_CONFIG):
         settings = _settings(base, edition, release)
     files = assets(edition.locale)
@@ -46,7 +46,7 @@ def publish_edition(edition: Edition, site: Path) -> None:
             build(config)
     _write(folder, files)
     finish_index(folder)
-    if release and release.address:
+    if release.address:
         _write(site, {"sitemap.xml": sitemap(release, edition).encode()})
 
 
@@ -81,42 +81,34 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
         (folder / path).write_bytes(content)
 
 
-def _settings(base: dict[str, Any], edition: Edition, release: Release | None) -> dict[str, Any]:
-    """What differs from mkdocs.yml for this language and kind of site."""
+def _settings(base: dict[str, Any], edition: Edition, release: Release) -> dict[str, Any]:
+    """What differs from mkdocs.yml for this language."""
     locale = edition.locale
     theme = base["theme"] | {"language": locale.language, "custom_dir": str(TEMPLATES / "theme")}
     for palette in theme["palette"]:
         palette["toggle"]["name"] = locale.t(palette["toggle"]["name"])
-    # Importing mkdocs-jupyter is slow, and reports have no notebook.
+    # Importing mkdocs-jupyter is slow, and a draft may have no notebook.
     has_notebook = any(page.path.endswith(".ipynb") for page in edition.pages)
     plugins = {
         name: options
         for name, options in base["plugins"].items()
         if has_notebook or name != "mkdocs-jupyter"
     }
-    # Nor have they any code to highlight.
-    extensions = [
-        each
-        for each in base["markdown_extensions"]
-        if edition.kind == "course" or not str(each).startswith("pymdownx.")
-    ]
     others = [language for language in edition.languages if language != locale.language]
     extra = {
         "alternate": bool(others),  # not a list, for which Material would fetch sitemaps
         "others": others,
         "t": locale.t,
-        "kind": edition.kind,
-        "cite": release and _citer(release, edition),
+        "cite": _citer(release, edition),
         "versions": {"leafsum": version("leafsum"), "xgboost": xgboost_version()},
     }
     return {
         "site_name": edition.name,
-        "site_author": release.author if release else "",
+        "site_author": release.author,
         "site_url": "",  # MkDocs would take it for this language's own folder
         "nav": _menu(edition),
         "theme": theme,
         "plugins": plugins,
-        "markdown_extensions": extensions,
         "hooks": [],
         "extra": base["extra"] | extra,
     }

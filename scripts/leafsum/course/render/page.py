@@ -52,7 +52,6 @@ class Edition:
     name: str
     sections: Sequence[Section]
     languages: Sequence[str]  # all in which the site is built
-    kind: str  # "course" or "report"
 
     @property
     def pages(self) -> list[Page]:

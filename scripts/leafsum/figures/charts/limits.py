@@ -4,8 +4,8 @@ from leafsum.analysis.privacy import CROWD
 from leafsum.analysis.selection import OPENABLE_BYTES, OPENABLE_ROWS, OPENABLE_VALUES, PLOTTED
 from leafsum.export.run import CSV_ROWS, CSV_VALUES
 from leafsum.figures.drawing import Drawing
-from leafsum.figures.listing import ALL_LISTED
 from leafsum.model.limits import LIMITS
+from leafsum.model.narrow import WIDE
 from leafsum.text.locale import Locale
 from leafsum.text.numbers import num
 
@@ -17,7 +17,7 @@ def draw(locale: Locale) -> Drawing:
         "budget": OPENABLE_BYTES // 10**6,
         "openable": OPENABLE_ROWS,
         "values": OPENABLE_VALUES,
-        "listed": ALL_LISTED,
+        "listed": WIDE,
         "plotted": PLOTTED,
         "anonymous": CROWD,
     }

@@ -10,7 +10,9 @@
     const { rows, explainedRows } = report.given;
     const { tableRows } = report.data.rows;
     const why = !rows.count ? "no_rows" : rows.whole ? "not_in_table" : rows.count < explainedRows ? "over_budget" : "not_sampled";
-    return say(`report_rows.${why}`, { key, held: num(rows.count), total: num(tableRows) });
+    // Only what every shell takes as plain text goes into a command.
+    const option = /^#?[\p{L}\p{N}_.@:/ -]+$/u.test(key) ? `--include="${key}"` : "--include";
+    return say(`report_rows.${why}`, { key, option, held: num(rows.count), total: num(tableRows) });
   };
 
   // The explorer would show its first row in place of one that it lacks, so this reads the address first.
@@ -36,7 +38,7 @@
   };
 
   report.part("rows", ({ loss, tableRows }) => {
-    const { model, rows, outputs } = report.given;
+    const { model, rows, outputs, features } = report.given;
     const counts = { held: num(rows.count), total: num(tableRows) };
     guard();
     addEventListener("leafsum-address", guard);
@@ -49,7 +51,7 @@
     });
     const caption = [say("report_rows.list_help"), loss && say("report_rows.worst_first"), !rows.whole && say("report_rows.some_held", counts)];
     const list = rows.count > 0 && figure({ id: "rows", name: "row_table", caption: caption.filter(Boolean).map((each) => [each, t("phrases.space")]) });
-    const explorer = { model, rows, outputs, note: truth, treesPage: "#fig-trees" };
+    const explorer = { model, rows, outputs, features, note: truth, treesPage: "#fig-trees" };
     return html`${!list && report.lead(say("report_rows.private"))}<div class="desk">${list && html`<div id="find">${list}</div>`}
       <div id="open"><p class="doubt absence" role="status"></p>
         <div class="titled"><h3>${t("report_rows.open")}</h3><button type="button" class="print">${t("report_rows.print")}</button></div>
