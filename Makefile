@@ -37,7 +37,7 @@ lint: node $(VENV)/.test
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	npx --yes oxlint@1.100.0 --deny-warnings templates
+	npx --yes oxlint@1.101.0 --deny-warnings templates
 
 bench: $(VENV)/.test $(VENV)/.browser .venv-bench/.ready
 	$(BIN)/python tests/benchmarks/run.py $(ARGS)
