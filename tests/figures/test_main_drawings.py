@@ -13,7 +13,6 @@ from figure_pages import deep, explain, hostile, walkthrough
 from leafsum.analysis.tolerance import sum_tolerance
 from leafsum.errors import BuildError
 from leafsum.figures.assets import page_script
-from leafsum.figures.axes import Scale
 from leafsum.figures.bridge import engine
 from leafsum.figures.live import explorer, leaf_matrix, tree, tree_browser, waterfall
 from leafsum.figures.payload import model_payload, rows_payload
@@ -155,7 +154,10 @@ def test_a_model_is_named_by_its_content():
 def test_a_scale_holds_its_values_and_has_distinct_ticks(seed):
     rng = np.random.default_rng(seed)
     values = rng.normal(rng.normal(0, 5), size=rng.integers(1, 5)) * 10.0 ** rng.integers(-8, 9)
-    scale = Scale.around(values, 40, 460)
-    ticks = scale.ticks()
-    assert all(40 <= at <= 460 for at in [*map(scale, values), *(tick.at for tick in ticks)])
-    assert 2 <= len({tick.text for tick in ticks}) == len(ticks) <= 7
+    laid = """(values) => {
+      const scale = Leafsum.Scale.around(values, 40, 460);
+      return [values.map((value) => scale.at(value)), scale.ticks()];
+    }"""
+    places, ticks = engine(LOCALE)(laid, values)
+    assert all(40 <= at <= 460 for at in [*places, *(tick["at"] for tick in ticks)])
+    assert 2 <= len({tick["text"] for tick in ticks}) == len(ticks) <= 7

@@ -1,11 +1,12 @@
 """Numbers and names as the figures' JavaScript writes them, and Python's agreement with it."""
 
+import re
+
 import numpy as np
 import pytest
 
 from leafsum.export.files import as_text
 from leafsum.figures.bridge import engine
-from leafsum.figures.marks import all_shortened
 from leafsum.figures.payload import model_payload
 from leafsum.figures.phrases import margin_decimals
 from leafsum.text import numbers
@@ -76,5 +77,16 @@ def test_two_names_never_shorten_to_one_text(each, width):
     names = sorted({"".join(rng.choice(words, rng.integers(1, 9))) for _ in range(120)})
     names += ["Married-AF-spouse-of-long-standing", "Married-civ-spouse-of-long-standing"]
     short = each("shorten", [[name, names, width] for name in names])
-    assert len(set(short)) == len(names) and all_shortened(names, width) == short
+    assert len(set(short)) == len(names)
     assert max(each("textWidth", [[text] for text in short])) <= width
+
+
+def test_long_names_keep_the_ends_that_tell_them_apart(each):
+    names = ["short", "occupation_machine_operator_17", "occupation_machine_operator_18"]
+    short, first, second = each("shorten", [[name, names, 100] for name in names])
+    assert short == "short" and re.fullmatch(r"occ\w*…\w*7", first) and second.endswith("8")
+
+
+def test_large_numbers_are_rounded(each):
+    shown = each("rough", [[value, 3] for value in (5.9812e16, -1999999, 123456.7, 0.019697)])
+    assert shown == ["5.98×10¹⁶", "−2×10⁶", "123,457", "0.0197"]

@@ -11,7 +11,6 @@ import leafsum
 from leafsum.analysis.directions import way_of
 from leafsum.analysis.explanation import Explanation
 from leafsum.errors import InputError
-from leafsum.figures.marks import all_shortened, cloud
 from leafsum.report.build import build_report
 from leafsum.resources import DOCS
 from leafsum.table.objects import read_object
@@ -167,18 +166,3 @@ def test_a_features_direction_is_the_planted_one(seed):
         assert way_of(values, pushes, categorical=False) == (way, None)
     codes = np.r_[random.integers(0, 3, 100), [3] * 9].astype(float)
     assert way_of(codes, codes, categorical=True) == ("categories", (2, 0))  # 3 is too rare
-
-
-def test_a_cloud_holds_each_rounded_point_once():
-    x, y = np.random.default_rng(0).uniform(0, 30, (2, 500))
-    steps = np.array(re.findall(r"m(-?\d+) (-?\d+)h0", cloud(x, y)), int)
-    assert list(map(tuple, steps.cumsum(axis=0))) == sorted(
-        {*zip(x.round(), y.round(), strict=True)}
-    )
-    assert cloud(x[:0], y[:0]) == ""
-
-
-def test_long_names_keep_the_ends_that_tell_them_apart():
-    names = ["short", "occupation_machine_operator_17", "occupation_machine_operator_18"]
-    short, first, second = all_shortened(names, 100)
-    assert short == "short" and re.fullmatch(r"occ\w*…\w*7", first) and second.endswith("8")

@@ -13,17 +13,6 @@ from leafsum.text.locale import Locale
 from leafsum.text.numbers import exact
 
 
-def text_width(text: str) -> float:
-    """An estimate for 13-unit text, since the reader's font is unknown."""
-    return sum(map(_sign_width, text))
-
-
-def _sign_width(sign: str) -> int:
-    if sign >= "\u2e80" or sign in "%@MWmw":
-        return 13
-    return 4 if sign in " .,:()fijlrt" else 9 if "A" <= sign <= "Z" else 8
-
-
 def margin_decimals(forest: Forest) -> int:
     """It depends on the model alone. A test holds it to what a page works out for itself."""
     largest = np.maximum.reduceat(np.abs(forest.value), forest.offsets[:-1])

@@ -15,7 +15,7 @@ from leafsum.figures.payload import model_payload
 from leafsum.model.referee import xgboost_version
 from leafsum.report.method import sections
 from leafsum.report.packing import pack
-from leafsum.report.parts import features, overview, rows, ties, trees
+from leafsum.report.parts import decisions, features, overview, rows, ties, trees
 from leafsum.report.report import Report
 from leafsum.report.words import Words
 from leafsum.resources import LANGUAGES, ROOT, TEMPLATES
@@ -25,6 +25,7 @@ from leafsum.text.locale import load_locales
 PARTS = (
     (overview, "predictions"),
     (rows, "leaf-sum"),
+    (decisions, "cutoff"),
     (features, "contributions"),
     (trees, "trees"),
     (ties, "ties"),
@@ -56,7 +57,7 @@ def render(report: Report) -> str:
     for part, lesson in PARTS:
         if (data := part.data(report)) is not None:
             name = part.__name__.rpartition(".")[2]
-            parts[name], lessons[name] = part, lesson
+            parts[name], lessons[name] = part, data.get("lesson", lesson)
             packed.append(pack(name, data))
     if report.held:
         packed.append(report.held.packed)

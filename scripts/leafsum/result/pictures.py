@@ -1,22 +1,25 @@
 """A result's figures, as SVG that a notebook shows and a file keeps."""
 
 import os
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from leafsum.analysis.explanation import Explanation
 from leafsum.analysis.results import Explained
-from leafsum.analysis.thresholds import ranked_thresholds
+from leafsum.analysis.thresholds import Thresholds, ranked_thresholds
 from leafsum.errors import InputError
 from leafsum.figures import standalone
-from leafsum.figures.charts import beeswarm, importances
-from leafsum.figures.live import dependence
+from leafsum.figures.bridge import live_figure
+from leafsum.figures.given import given_model
+from leafsum.figures.live import features
+from leafsum.figures.payload import payload
 from leafsum.report.names import output_names
 from leafsum.table.spelling import listed
 from leafsum.text.locale import load_locales
 
-_RANKED = 20  # features in the chart of importances
+_WIDTH = 560
 
 
 @dataclass(frozen=True)
@@ -41,24 +44,21 @@ class Pictures:
         self._outputs = output_names(self._locale, explanation.model, explanation.table)
 
     def importance(self) -> Figure:
-        summary = self._explanation.summary
-        return _of(importances.draw(self._locale, summary, self._used[:_RANKED]).html)
+        data = features.importance(self._explanation.summary, self._ranked)
+        return _of(live_figure(self._locale, "importance", width=_WIDTH, **data).html)
 
     def beeswarm(self, output: int) -> Figure:
-        swarm = beeswarm.lay_out(self._plotted, self._used)[self._output(output)]
-        name = self._outputs[output] if len(self._outputs) > 1 else None
-        return _of(beeswarm.chart(self._locale, swarm, name))
+        if self._explanation.private:
+            raise InputError("This figure shows single rows. Leave out no_rows=True.")
+        return self._contributions("beeswarm", self._ranked, output)
 
     def dependence(self, feature: str, output: int) -> Figure:
         names = self._forest.names
         if feature not in (known := self._explanation.whole.names):
             raise InputError(f"The model has no feature {feature!r}. It has {listed(known)}.")
-        ranked = ranked_thresholds(self._explanation.summary)
-        if not (own := [each for each in ranked if names[each.feature] == feature]):
+        if not (own := [each for each in self._ranked if names[each.feature] == feature]):
             raise InputError(f"No tree tests {feature!r}, so all its contributions are 0.")
-        plotted = self._plotted
-        plotted = replace(plotted, contributions=plotted.contributions[:, [self._output(output)]])
-        return _of(dependence.draw(self._locale, dependence.lay_out(plotted, own), [""]).html)
+        return self._contributions("dependence", own, output)
 
     def tree(self, number: int, output: int) -> Figure:
         """`output` matters only for a tree with a vector in each leaf."""
@@ -76,18 +76,16 @@ class Pictures:
         shown = None if output is None else self._output(output)
         return Figure(standalone.ledger_svg(self._locale, row, 0, shown, self._outputs, trees))
 
-    @cached_property
-    def _used(self) -> list[int]:
-        used = [each.feature for each in ranked_thresholds(self._explanation.summary)]
-        if not used:
-            raise InputError("No tree has a split, so there is no feature to draw.")
-        return used
+    def _contributions(self, name: str, ranked: Sequence[Thresholds], output: int) -> Figure:
+        given = given_model(self._forest, None, self._outputs) | {"output": self._output(output)}
+        points = payload("points", **features.points(self._explanation, ranked))
+        return _of(live_figure(self._locale, name, width=_WIDTH, points=points, **given).html)
 
-    @property
-    def _plotted(self) -> Explained:
-        if not (plotted := self._explanation.summary.plotted):
-            raise InputError("This figure shows single rows. Leave out no_rows=True.")
-        return plotted
+    @cached_property
+    def _ranked(self) -> list[Thresholds]:
+        if not (ranked := ranked_thresholds(self._explanation.summary)):
+            raise InputError("No tree has a split, so there is no feature to draw.")
+        return ranked
 
     def _output(self, output: int) -> int:
         if output not in range(self._forest.outputs):

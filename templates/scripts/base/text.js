@@ -2,6 +2,7 @@
 // engine has no Intl.
 //   t("file.key", {slot: value})   a label
 //   num(1234.5, 2) 1,234.50   signed(0.25, 2) +0.25   percent(0.5) 50%   short(0.019697, 3) 0.0197
+//   rough(5.9812e16, 3) 5.98×10¹⁶   as short, but from a million up it is rounded too
 //   exact(value)   the shortest text that gives the same float32
 //   typed(value)   the same as a box, an address or a file holds it; blank if missing
 //   parse(text)    the number that a reader typed, or undefined
@@ -66,6 +67,12 @@
     if (size < 1e-5 || size >= 1e12) return Leafsum.exact(Number(value.toPrecision(digits)));
     const text = Leafsum.num(value, Math.max(0, digits - 1 - Math.floor(Math.log10(size))));
     return text.includes(".") ? text.replace(/\.?0*$/, "") : text;
+  };
+
+  Leafsum.rough = (value, digits) => {
+    if (!Number.isFinite(value) || Math.abs(value) < 1e6) return Leafsum.short(value, digits);
+    const [front, power] = value.toExponential(digits - 1).split("e+");
+    return `${minus(String(Number(front)))}×10${Array.from(power, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit]).join("")}`;
   };
 
   // A Chinese keyboard types full-width digits and 。 for the point. A comma is refused, since it

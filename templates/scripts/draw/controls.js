@@ -6,6 +6,7 @@
 //   fault(key)                 where the page says what a box accepts; dial and stepper have one
 //   toggle({key, label, on})   menu({key, label, value, options})   choices(the same), as radios.
 //       An option is [value, text].
+//   outputMenu(names, output)  a menu for the key `output`, if there are several; outputBar has it in a toolbar
 //   button(text, changes, label)   null in `changes` puts a key back to its start
 //   sets(changes)              the attribute that makes any other element such a button
 //   stepper({key, value, numbers})   steps through rows or trees
@@ -42,6 +43,9 @@
     ([own, text]) => html`<option value="${own}"${own === value && " selected"}>${text}</option>`,
   )}</select></label>`;
 
+  const outputMenu = (names, value) => names.length > 1 && menu({ key: "output", label: t("explorer.output"), value, options: [...names.entries()] });
+  const outputBar = (names, value) => names.length > 1 && html`<div class="controls toolbar">${outputMenu(names, value)}</div>`;
+
   // The form keeps two figures' radios in separate groups.
   const choices = ({ key, label, value, options }) => html`<form class="controls"><fieldset><legend>${label}</legend>${options.map(
     ([own, text]) =>
@@ -59,5 +63,5 @@
 
   const status = (text) => html`<p class="spoken" role="status">${text}</p>`;
 
-  Object.assign(Leafsum, { sets, button, box, fault, slider, dial, toggle, menu, choices, stepper, status });
+  Object.assign(Leafsum, { sets, button, box, fault, slider, dial, toggle, menu, outputMenu, outputBar, choices, stepper, status });
 }

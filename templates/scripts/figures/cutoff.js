@@ -1,3 +1,4 @@
+// needs: views/curves
 // A cut-off to drag across two histograms, with its confusion matrix, its ROC point and its cost.
 // `repaid` and `defaulted` count the rows at each whole percent of probability, from 0 to 100.
 {
@@ -43,11 +44,9 @@
   const dot = (x, y) => html`<circle class="knob" r="5" cx="${x}" cy="${y}"/>`;
 
   const roc = (outcomes, now, width) => {
-    const unit = { low: 0, high: 1 };
-    const { x, y, axes, points } = plot({ width, top: TOP, bottom: BOTTOM, x: unit, y: unit, xTicks: 2, xTitle: t("cutoff.false_rate"), yTitle: t("cutoff.true_rate") });
-    return html`${axes}<polyline class="guide" points="${points([[0, 0], [1, 1]])}"/>
-      <polyline class="trace" points="${points(outcomes.map((each) => [each.falseRate, each.trueRate]))}"/>
-      <path class="cursor" d="M${x.at(now.falseRate)} ${y.at(now.falseRate)}V${y.at(now.trueRate)}"/>${dot(x.at(now.falseRate), y.at(now.trueRate))}`;
+    const point = ({ falseRate, trueRate }) => [falseRate, trueRate];
+    const titles = { xTitle: t("cutoff.false_rate"), yTitle: t("cutoff.true_rate") };
+    return Leafsum.roc({ width, top: TOP, bottom: BOTTOM, xTicks: 2, ...titles, curve: outcomes.map(point), gap: point(now), now: point(now) }).markup;
   };
 
   const costs = (outcomes, now, loss, width) => {

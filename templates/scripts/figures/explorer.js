@@ -1,6 +1,7 @@
 // needs: views/fields views/totals views/waterfall views/ledger
 // One row, open to edits, with its totals, waterfall and ledger. views/rows.js lists its data; a
-// page may add `note(number)`, a few words on a row, which are hidden once the row is edited.
+// page may add `note(number)`, a few words on a row, which are hidden once the row is edited,
+// and the waterfall's option `running`.
 // Its state is `row`, `output`, `from` (the ledger's first line), and `xN` for each edited feature.
 //   element.set({row: 7})       shows that row, without edits
 //   Leafsum.explored(element)   {number, id, values, original, start, edited, output, result}.
@@ -44,8 +45,8 @@
   Leafsum.explored = ({ given, state }) => explored(given, state);
 
   // The axis also covers the unedited row, so that a bar's movement means a change.
-  const waterfall = ({ phrases }, row, width, title) =>
-    Leafsum.waterfall(phrases, { ...row, ...row.result }, width, { title, held: Leafsum.waterfallEnds(row.own) });
+  const waterfall = ({ phrases, running }, row, width, title) =>
+    Leafsum.waterfall(phrases, { ...row, ...row.result }, width, { title, running, held: Leafsum.waterfallEnds(row.own) });
 
   const toolbar = ({ rows, note }, row) => {
     const resets = Object.fromEntries(row.edits.map(({ key }) => [key, null]));

@@ -1,3 +1,4 @@
+// needs: views/curves
 // Reliability curves of models that differ only in scale_pos_weight, with and without the repair.
 // Each of `models` is {weight, auc, rows, observed, raw, undone}, with one entry per group in each list.
 {
@@ -19,7 +20,15 @@
     ];
     const key = Leafsum.legend(entries, { y: 14, width });
     const top = key.height + 38;
-    const { x, y, axes, points } = Leafsum.plot({
+    const groups = predictedBy(model, state).map((p, group) => [p, model.observed[group]]);
+    const beneath = ({ x, y, points }) => {
+      const theory = Array.from({ length: 101 }, (_, step) => (y.high * step) / 100).map((p) => [weighted(p, state.weight), p]);
+      const trails = groups.map(([p, rate], group) => html`<path class="leader" d="M${x.at(model.raw[group])} ${y.at(rate)}H${x.at(p)}"/>`);
+      return html`<polyline class="ahead" points="${bent && points(theory)}"/>${state.undo && trails}`;
+    };
+    const { markup } = Leafsum.calibration({
+      groups,
+      beneath,
       width,
       top,
       bottom: top + HEIGHT,
@@ -28,14 +37,7 @@
       xTitle: t("reliability.predicted"),
       yTitle: t("reliability.observed"),
     });
-    const theory = Array.from({ length: 101 }, (_, step) => (y.high * step) / 100).map((p) => [weighted(p, state.weight), p]);
-    const groups = predictedBy(model, state).map((p, group) => [p, model.observed[group]]);
-    const trails = groups.map(([p, rate], group) => html`<path class="leader" d="M${x.at(model.raw[group])} ${y.at(rate)}H${x.at(p)}"/>`);
-    return Leafsum.chart({ width, height: top + HEIGHT + 44 }, html`${key.markup}${axes}
-      <polyline class="guide" points="${points([[0, 0], [y.high, y.high]])}"/>
-      <g class="positive"><polyline class="ahead" points="${bent && points(theory)}"/>${state.undo && trails}
-        <polyline class="trace" points="${points(groups)}"/>
-        ${groups.map(([p, rate]) => html`<circle class="point" r="4" cx="${x.at(p)}" cy="${y.at(rate)}"/>`)}</g>`);
+    return Leafsum.chart({ width, height: top + HEIGHT + 44 }, html`${key.markup}${markup}`);
   };
 
   Leafsum.figure("reliability", {

@@ -1,7 +1,8 @@
 // needs: views/tree
 // Any tree, with one row's path lit. views/rows.js lists its data; it may also have `tree`, the
 // first one shown, and `counts`, how many rows reach each node, as a payload's name or an array.
-// `countText(count)` writes counts that are not exact.
+// `countText(count)` writes counts that are not exact. With `choosable`, a click makes any box `node`.
+//   Leafsum.browsed(element)   the `view` of views/tree.js
 // Its state is `tree`, `output` (with vector leaves), `node` (an opened branch), `row`, and `values`
 // for a row that it does not hold. With neither, it follows the page's explorer of the same model.
 {
@@ -16,6 +17,8 @@
     const copies = given.copies.get(state.tree);
     return { tree: copies[state.output] ?? copies[0], row: rowOf(given, state), node: state.node };
   };
+
+  Leafsum.browsed = ({ given, state }) => view(given, state);
 
   const readValues = ({ features }, text) => {
     const texts = text.split("_");

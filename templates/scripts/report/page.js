@@ -3,7 +3,7 @@
 //   const { report } = Leafsum
 //   report.part("NAME", (data) => markup)   drawn once, when it is first shown or printed. Its
 //       heading is there already, so use <h3>. `data` is what parts/NAME.py gave.
-//   report.panel(() => markup)       more under the open row
+//   report.panel(() => markup, side)   more "below" the open row, the default, or "above" it
 //   report.slot("NAME", () => markup)   fills a `pictures.slot` of a finding
 //   report.data.NAME                 any part's data
 //   report.given                     {model, rows, outputs}, as the explorer and tree browser take
@@ -16,6 +16,7 @@
 //   report.figure({id, name, data, caption, follows})   the live figure `name`, as #fig-ID. With
 //       `follows`, its `given.open` is always Leafsum.explored(…) of the open row.
 //   report.table({id, caption, header, lines, words})   the first `words` columns are not numbers
+//   report.pane(width, height, content)   a chart that keeps its width beside others in an .abreast
 //   report.rowLink(number)           the address that opens a row, or says why it cannot
 //   report.rowsLink(state)           the address of a set of rows: {only: [numbers]}, {low, high}
 //       on the prediction, or {column: "x3", test: "below", value}. See figures/row_table.js.
@@ -26,10 +27,10 @@
   const LISTED = 12;
   const FOLDED = 15; // lines of a table
   const waiting = new Map();
-  const report = (Leafsum.report = { parts: {}, panels: [], slots: {} });
+  const report = (Leafsum.report = { parts: {}, panels: { above: [], below: [] }, slots: {} });
 
   report.part = (name, draw) => (report.parts[name] = draw);
-  report.panel = (draw) => report.panels.push(draw);
+  report.panel = (draw, side = "below") => report.panels[side].push(draw);
   report.slot = (name, draw) => (report.slots[name] = draw);
 
   report.say = (key, values = {}) => {
@@ -62,6 +63,8 @@
       <div class="scroll" tabindex="0"><table><thead><tr>${header.map((name, at) => html`<th scope="col"${side(at)}>${name}</th>`)}</tr></thead><tbody>${lines.map(line)}</tbody></table></div>
       ${folds && html`<button type="button" class="unfold">${t("report.show_all", { shown: FOLDED, count: num(lines.length) })}</button>`}</figure>`;
   };
+
+  report.pane = (width, height, content) => html`<div style="width:${width}px">${Leafsum.chart({ width, height, kind: "toy-chart decisions" }, content)}</div>`;
 
   report.rowLink = (row) => Leafsum.href("#open", "fig-explorer", { row });
   report.rowsLink = (state) => Leafsum.href("#rows", "fig-rows", { page: 0, ...state });

@@ -6,7 +6,7 @@
 // A tree too wide to draw is folded to one branch. `opened` is the way from the root to a node
 // that it must then show.
 {
-  const { t, short, num, textWidth, widest, wrap, lines } = Leafsum;
+  const { t, short, rough, num, textWidth, widest, wrap, lines } = Leafsum;
   const SLOT = 60; // the least width of a leaf; a split needs two
   const SMALL = 11 / 13;
   const LINE = 15;
@@ -44,7 +44,7 @@
 
   const linesOf = (phrases, { tree, path, values, counts, countText = num }, node, folded, width) => {
     const { model } = phrases;
-    const notes = [t("tree.cover", { value: short(model.cover[node], 3) })];
+    const notes = [t("tree.cover", { value: rough(model.cover[node], 3) })];
     const last = [];
     let main;
     if (model.left[node] < 0) {
@@ -53,7 +53,7 @@
       if (weight !== 1) notes.unshift(t("tree.weight", { value: short(weight, 3) }));
     } else {
       main = question(phrases, node, width);
-      notes.push(t("tree.gain", { value: short(model.gain[node], 3) }));
+      notes.push(t("tree.gain", { value: rough(model.gain[node], 3) }));
       if (path.includes(node)) {
         const feature = model.feature[node];
         const said = t("tree.row_has", { value: phrases.value(feature, values[feature], width / SMALL) });
@@ -98,7 +98,7 @@
   };
 
   // In slots. A leaf with a long number takes as much as a split.
-  const roomIn = ({ left, number, cover }) => (node) => (left[node] < 0 && widest([short(number[node], 3), short(cover[node], 3)]) <= 75 ? 1 : 2);
+  const roomIn = ({ left, number, cover }) => (node) => (left[node] < 0 && widest([short(number[node], 3), rough(cover[node], 3)]) <= 75 ? 1 : 2);
 
   Leafsum.wholeWidth = (model, tree) => SLOT * Math.max(...Leafsum.levels(model, model.offsets[tree]).map((level) => sum(level.map(roomIn(model)))));
 

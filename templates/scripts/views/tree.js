@@ -4,6 +4,7 @@
 //   Leafsum.tree(given, view, width, title)   its overview, if it is folded, and its picture
 //   Leafsum.treeWords(given, view)            [which tree it is, where the row ends]
 //   Leafsum.treeTable(given, view)            for a CSV
+//   Leafsum.wayTo(model, root, id)            the nodes from the root down to that one
 //   Leafsum.unfoldAt(given, view, x)          the changes for a press on the overview
 {
   const { html, t, single } = Leafsum;
@@ -20,6 +21,7 @@
     return way[0] === root ? way : [root];
   };
 
+  Leafsum.wayTo = wayTo;
   Leafsum.hasNode = (model, { tree, node }) => wayTo(model, model.offsets[tree], node).length > 1;
 
   const leavesOf = ({ left, right }, node) => (left[node] < 0 ? [node] : [left[node], right[node]].flatMap((child) => leavesOf({ left, right }, child)));
@@ -51,15 +53,16 @@
 
   // A node that was unfolded stays focusable, so that the keyboard keeps its place.
   const drawn = (box) => {
-    const button = box.folded && html` role="button" aria-label="${t("tree.unfold", { node: box.id, test: box.title })}" ${Leafsum.sets({ node: box.id })}`;
-    const focus = (box.folded || box.reached) && html` tabindex="${box.folded ? 0 : -1}"`;
-    return html`<g class="node ${box.kind}" data-node="${box.id}"${focus}${button}><title>${box.title}</title>${box.edge && html`<path class="edge" d="${box.edge}"/>`}
+    const pressable = box.folded || box.choosable;
+    const button = pressable && html` role="button" aria-label="${t(box.folded ? "tree.unfold" : "tree.choose", { node: box.id, test: box.title })}" ${Leafsum.sets({ node: box.id })}`;
+    const focus = (pressable || box.reached) && html` tabindex="${pressable ? 0 : -1}"`;
+    return html`<g class="node ${box.kind}${box.chosen && " chosen"}" data-node="${box.id}"${focus}${button}><title>${box.title}</title>${box.edge && html`<path class="edge" d="${box.edge}"/>`}
       <g transform="translate(${box.x} ${box.y})">${box.answer && html`<text class="answer" y="-5">${box.answer}</text>`}<rect class="frame" x="${-box.width / 2}" width="${box.width}" height="${box.height}" rx="6"/>${box.lines.map(
         ({ kind, text, y, size }) => html`<text class="${kind}" y="${y}" font-size="${size}">${text}</text>`,
       )}<g class="badge" transform="translate(0 ${box.height})"><rect x="-16" y="-8" width="32" height="16" rx="8"/><text y="4">${box.id}</text></g></g></g>`;
   };
 
-  Leafsum.tree = ({ model, phrases, counts, countText }, view, room, title) => {
+  Leafsum.tree = ({ model, phrases, counts, countText, choosable }, view, room, title) => {
     const root = model.offsets[view.tree];
     const [path, opened] = [pathOf(model, view), wayTo(model, root, view.node ?? 0)];
     const lay = (width) => Leafsum.treeBoxes(phrases, { tree: view.tree, path, values: view.row?.values, counts, countText, opened }, width);
@@ -68,7 +71,7 @@
     let boxes = lay(width);
     const hidden = (all) => all.filter(({ folded, lines }) => folded || lines.some(({ text }) => text.includes("…"))).length;
     if (room > width && hidden(boxes) && hidden(lay(room)) < hidden(boxes)) [width, boxes] = [room, lay(room)];
-    for (const box of boxes) box.reached = opened.length > 1 && opened.includes(box.node);
+    for (const box of boxes) Object.assign(box, { choosable, chosen: choosable && box.node === opened.at(-1), reached: opened.length > 1 && opened.includes(box.node) });
 
     const height = Math.max(...boxes.map((box) => box.y + box.height)) + 12;
     const picture = Leafsum.chart({ width, height, kind: "tree", title }, html`<g class="nodes">${boxes.map(drawn)}</g>`);

@@ -1,13 +1,15 @@
 // needs: views/phrases
 // From the bias, by each feature's contribution, to the margin and the prediction.
 //   Leafsum.waterfall(phrases, {values, contributions, margin, prediction, output}, room, options)
-//       options: `title`, and `held`, margins that the axis must also cover
+//       options: `title`; `held`, margins that the axis must also cover; and `running`, for a
+//       column with the prediction after each step, where one margin alone decides it
 //   Leafsum.waterfallEnds(contributions)   where its bars start and end
 {
   const { html, t, num, textWidth, widest, fitted, lines } = Leafsum;
   const MOST = 9;
   const BOLD = 1.15;
   const LEAST_PLOT = 100;
+  const ALONE = ["identity", "sigmoid", "exp", "expm1"]; // links
 
   // Few features keep their order; of many, the largest lead.
   const barsOf = (contributions) => {
@@ -65,19 +67,24 @@
     return { markup, bottom: top + height + 1 };
   };
 
-  Leafsum.waterfall = (phrases, row, room, { title, held = [] } = {}) => {
+  Leafsum.waterfall = (phrases, row, room, { title, running, held = [] } = {}) => {
     const steps = stepsOf(phrases, row);
     // Rounded up, so that the bars hold still while a value changes.
     const roundUp = (length) => 20 * Math.ceil(length / 20);
-    const amounts = Math.max(80, roundUp(BOLD * widest(steps.map(({ amount }) => amount)) + 14));
+    const { link } = phrases.model;
+    const after = running && ALONE.includes(link) ? steps.map(({ to }) => phrases.prediction(Leafsum.link(link, [to]), 0)) : null;
+    const last = after ? Math.max(64, roundUp(BOLD * widest(after))) + 4 : 0;
+    const amounts = last + Math.max(after ? 60 : 80, roundUp(BOLD * widest(steps.map(({ amount }) => amount)) + (after ? 0 : 14)));
     const asked = roundUp(widest(steps.map((step) => step.title))) + 4;
     const width = Math.min(room, Math.max(480, asked + 216 + amounts));
     const numbers = steps.filter(({ feature }) => feature !== undefined && phrases.category(feature, row.values[feature]) === undefined);
     const least = widest(numbers.map(({ feature }) => phrases.value(feature, row.values[feature]))) + 19;
-    const label = Math.max(least, Math.min(Math.max(asked, Math.round(0.383 * width)), width - amounts - 16 - Math.max(LEAST_PLOT, width >> 2)));
+    const label = Math.max(least, Math.min(Math.max(asked, Math.round(0.383 * width)), width - amounts - 16 - Math.max(LEAST_PLOT - last / 2, width >> 2)));
     const x = Leafsum.Scale.around([...steps.map(({ to }) => to), ...held], label + 16, Math.max(width - amounts, label + 36), 10);
 
-    let y = 3;
+    const head = after && html`<text class="after" x="${width - 6}" y="12">${t("waterfall.after")}</text>`;
+    const top = after ? 16 : 0;
+    let y = top + 3;
     const drawn = steps.map((step, index) => {
       const said = labelLines(phrases, step, row.values, label - 4);
       const height = 11 + 15 * said.length;
@@ -86,14 +93,16 @@
       const [above, below] = [index ? `M${x.at(step.from ?? step.to)} ${-half}V-7` : "", index < steps.length - 1 ? `M${x.at(step.to)} 0V${half}` : ""];
       return html`<g class="step ${step.kind}" transform="translate(0 ${y - half})"${step.feature !== undefined && html` data-feature="${step.feature}"`}><title>${step.title}</title>${said.map(
         (line, at) => html`<text class="label" x="${label}" y="${4.5 + 15 * at - 7.5 * (said.length - 1)}">${line}</text>`,
-      )}<path class="joint" d="${above}${below}"/><path class="shape" d="${shapeOf(x, step)}"/><text class="amount" x="${width - 6}" y="4.5">${step.amount}</text></g>`;
+      )}<path class="joint" d="${above}${below}"/><path class="shape" d="${shapeOf(x, step)}"/><text class="amount" x="${width - 6 - last}" y="4.5">${step.amount}</text>${
+        after && html`<text class="after" x="${width - 6}" y="4.5">${after[index]}</text>`
+      }</g>`;
     });
     const axis = y + 3;
     const ticks = x.fittingTicks(5).map(
-      ({ at, text }) => html`<g transform="translate(${at} ${axis})"><path d="M0 4V-${axis}"/><text y="17">${text}</text></g>`,
+      ({ at, text }) => html`<g transform="translate(${at} ${axis})"><path d="M0 4V-${axis - top}"/><text y="17">${text}</text></g>`,
     );
     const result = resultOf(phrases, row, width, axis + 27);
-    const content = html`<g class="ticks">${ticks}</g><g class="steps">${drawn}</g>${result.markup}`;
+    const content = html`${head}<g class="ticks">${ticks}</g><g class="steps">${drawn}</g>${result.markup}`;
     return Leafsum.chart({ width, height: result.bottom, kind: "waterfall", title }, content);
   };
 

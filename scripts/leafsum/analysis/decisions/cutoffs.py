@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.decisions.facts import UNKNOWN, Counts, Cutoffs, Doubles
+from leafsum.analysis.decisions.rule import usual_cutoff
 from leafsum.analysis.decisions.scores import Scores
 from leafsum.analysis.edges import round_edges
 from leafsum.analysis.privacy import CROWD, in_crowds
@@ -29,7 +30,7 @@ def cutoffs(scores: Scores, link: Link, chosen: float | None, private: bool) -> 
         groups = [*groups[:UNKNOWN], groups[0][:0]]
     every = _merged(groups)
     known = _merged(groups[:UNKNOWN]) if len(groups[UNKNOWN]) else every
-    usual = 0.0 if link == "identity" else 0.5
+    usual = usual_cutoff(link)
     wanted = np.array([usual] if chosen is None else [chosen, usual], np.float32)
     inner = min(CROWD, len(every) // 2) if private else 0
     least, most = np.nan_to_num(every[[inner, -1 - inner]]).tolist()

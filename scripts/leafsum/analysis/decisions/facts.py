@@ -14,6 +14,17 @@ type Doubles = NDArray[np.float64]
 NEGATIVE, POSITIVE, UNKNOWN = range(3)
 
 
+@dataclass(frozen=True)
+class Cut:
+    """What one cut-off does. A rate is None if there is no row to take it over."""
+
+    rows: int
+    above: int
+    share: float
+    precision: float | None
+    recall: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class Cutoffs:
     """Ways to cut one output's scores in two, from all rows above to none.
@@ -32,6 +43,17 @@ class Cutoffs:
     expected: Doubles  # (tenths,) the mean probability of those rows
     edges: Doubles  # (bins + 1,) round numbers, evenly spaced
     bars: Counts  # (3, bins) a histogram, in crowds without row-level data
+
+    def at(self, cutoff: float) -> Cut | None:
+        """None if the counts there are not known."""
+        value = np.float32(cutoff)
+        if not len(found := np.flatnonzero((self.under < value) & (value <= self.over))):
+            return None
+        total, above = self.above[:, 0].tolist(), self.above[:, found[0]].tolist()
+        caught, known = above[POSITIVE], sum(above[:UNKNOWN])
+        precision = caught / known if known else None
+        recall = caught / total[POSITIVE] if total[POSITIVE] else None
+        return Cut(sum(total), sum(above), sum(above) / sum(total), precision, recall)
 
     @property
     def ks(self) -> float | None:

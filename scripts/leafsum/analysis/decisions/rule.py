@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from leafsum.errors import InputError
 from leafsum.model.forest import Floats, Forest
+from leafsum.model.task import Link
 
 REASONS = 4
 
@@ -14,6 +15,11 @@ REASONS = 4
 def has_cutoff(forest: Forest) -> bool:
     """Whether each row gets one score, for yes or no."""
     return forest.outputs == 1 and (forest.task.kind == "binary" or forest.link == "sigmoid")
+
+
+def usual_cutoff(link: Link) -> float:
+    """Where the second class becomes the likelier."""
+    return 0.0 if link == "identity" else 0.5
 
 
 def checked_cutoff(forest: Forest, cutoff: object) -> float:

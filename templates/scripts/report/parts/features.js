@@ -1,36 +1,57 @@
-// needs: report/base report/charts
+// needs: figures/importance figures/beeswarm figures/dependence
 {
   const { html, t, num, report } = Leafsum;
-  const { say } = report;
+  const { figure } = report;
+  const say = (key, values) => report.say(`report_features.${key}`, values);
+  const section = (id, body) => html`<h3 id="${id}">${t(`report_features.${id}`)}</h3>${body}`;
+  const PAIRS = 10;
 
-  report.part("features", ({ contributions, importances, thresholds, drawings, dots }) => {
-    const { phrases, used, features } = report.given;
-    const { names } = phrases;
+  const ranking = (importance) => {
+    const { names, contributions, importances } = importance;
+    const measures = [contributions, ...Object.values(importances)];
+    return html`<div class="pair">${figure({ id: "importance", name: "importance", data: importance, caption: say("importance_caption") })}${report.table({
+      id: "importances",
+      caption: say("importances_caption"),
+      header: [t("report.feature"), t("report.contribution"), ...Object.keys(importances)],
+      lines: names.map((name, at) => [name, ...measures.map((each) => Leafsum.rough(each[at], 4))]),
+    })}</div><p>${say("disagree")}</p>`;
+  };
+
+  const pairsOf = ({ features, strength, rows, trees }, points) => {
+    const { model, phrases, used } = report.given;
+    if (!strength.length) return html`<p>${say("no_pairs")}</p>`;
+    const line = (size, at) => {
+      const [feature, by] = [...features.subarray(2 * at, 2 * at + 2)].sort((a, b) => used.indexOf(a) - used.indexOf(b));
+      const name = `${phrases.names[feature]} × ${phrases.names[by]}`;
+      const charted = points.columns?.includes(by) && points.features.includes(feature);
+      const bar = html`<span class="sized" style="--share:${Leafsum.percent(size / strength[0])}">${Leafsum.rough(size, 3)}</span>`;
+      return [charted ? html`<a href="${Leafsum.href("#fig-dependence", "fig-dependence", { feature, by })}">${name}</a>` : name, bar];
+    };
+    const counts = { rows: num(rows), used: num(trees), total: num(model.trees) };
+    const caption = [say("pairs_caption", counts), trees < model.trees && say("pairs_trees", counts), points.numbers && say("pairs_link")];
+    return report.table({
+      id: "pairs",
+      caption: caption.filter(Boolean).map((each) => [each, t("phrases.space")]),
+      header: [t("report_features.pair"), t("report_features.strength")],
+      lines: Array.from(strength.subarray(0, PAIRS), line),
+    });
+  };
+
+  report.part("features", ({ importance, points, pairs, thresholds }) => {
+    const { model, outputs, phrases: { names }, used, features } = report.given;
+    if (!used.length) return report.lead(report.say("report_overview.no_splits"));
     const inUse = new Set(used);
     const unused = names.filter((_, feature) => !inUse.has(feature));
-    if (!used.length) return report.lead(say("report_overview.no_splits"));
-
-    const drawn = (id) => {
-      const [markup, table] = drawings[Leafsum.language][id];
-      return html`<figure class="figure" id="fig-${id}"><div class="drawing">${html([markup])}</div><span hidden class="figure-data">${JSON.stringify(table)}</span><figcaption>${say(`report_features.${id}_caption`, { count: num(dots) })}</figcaption></figure>`;
-    };
-    const section = (id, body) => html`<h3 id="${id}">${t(`report_features.${id}`)}</h3>${body}`;
-    const measures = [contributions, ...Object.values(importances)];
+    const chart = (name, caption) => figure({ id: name, name, data: { model, outputs, points }, caption: say(caption, { count: num(points.numbers?.length) }) });
+    const together = section("pairs", pairsOf(pairs, points));
     const cuts = used.flatMap((feature, at) => (thresholds[at][0] ? [[names[feature], num(thresholds[at][0]), thresholds[at][1].map(Leafsum.exact).join(", ")]] : []));
-    return html`${report.lead(say("report_features.lead", { name: names[used[0]], used: num(used.length), total: num(features) }))}
-      <p>${say("report_features.terms")}</p>
-      ${section("importance", [
-        drawn("importance"),
-        html`<p>${say("report_features.disagree")}</p>`,
-        report.table({
-          id: "importances",
-          caption: say("report_features.importances_caption"),
-          header: [t("report.feature"), t("report.contribution"), ...Object.keys(importances)],
-          lines: used.map((feature, at) => [names[feature], ...measures.map((each) => Leafsum.short(each[at], 4))]),
-        }),
-      ])}
-      ${dots ? [section("direction", drawn("beeswarm")), section("dependence", drawn("dependence"))] : html`<p>${say("report_features.no_dots")}</p>`}
-      ${cuts.length > 0 && section("thresholds", report.table({ id: "thresholds", caption: say("report_features.thresholds_caption"), header: [t("report.feature"), t("report_features.thresholds"), t("report_features.strongest")], lines: cuts }))}
-      ${section("unused", html`<p>${features > used.length ? say("report_features.some_unused", { names: report.names(unused, features - used.length) }) : say("report_features.none_unused")}</p>`)}`;
+    return html`${report.lead(say("lead", { name: names[used[0]], used: num(used.length), total: num(features) }))}
+      <p>${say("terms")}</p>
+      ${section("importance", ranking(importance))}
+      ${points.numbers
+        ? html`<div class="pair"><div>${section("direction", chart("beeswarm", "beeswarm_caption"))}</div><div>${together}</div></div>${section("dependence", chart("dependence", "dependence_caption"))}`
+        : [section("direction", chart("dependence", "bins_caption")), together]}
+      ${cuts.length > 0 && section("thresholds", report.table({ id: "thresholds", caption: say("thresholds_caption"), header: [t("report.feature"), t("report_features.thresholds"), t("report_features.strongest")], lines: cuts }))}
+      ${section("unused", html`<p>${features > used.length ? say("some_unused", { names: report.names(unused, features - used.length) }) : say("none_unused")}</p>`)}`;
   });
 }

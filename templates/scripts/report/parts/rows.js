@@ -51,12 +51,13 @@
     });
     const caption = [say("report_rows.list_help"), loss && say("report_rows.worst_first"), !rows.whole && say("report_rows.some_held", counts)];
     const list = rows.count > 0 && figure({ id: "rows", name: "row_table", caption: caption.filter(Boolean).map((each) => [each, t("phrases.space")]) });
-    const explorer = { model, rows, outputs, features, note: truth, treesPage: "#fig-trees" };
+    const explorer = { model, rows, outputs, features, running: true, note: truth, treesPage: "#fig-trees" };
     return html`${!list && report.lead(say("report_rows.private"))}<div class="desk">${list && html`<div id="find">${list}</div>`}
       <div id="open"><p class="doubt absence" role="status"></p>
         <div class="titled"><h3>${t("report_rows.open")}</h3><button type="button" class="print">${t("report_rows.print")}</button></div>
+        ${report.panels.above.map((draw) => draw())}
         ${figure({ id: "explorer", name: "explorer", data: explorer, caption: say("report_rows.explorer_help") })}
-        ${report.panels.map((draw) => draw())}
+        ${report.panels.below.map((draw) => draw())}
         ${list && html`<section id="compare"><h3>${t("report_rows.compare")}</h3>${figure({ id: "compare", name: "compare", follows: true, caption: say("report_rows.compare_help") })}</section>`}
       </div></div>`;
   });
