@@ -19,6 +19,7 @@ from leafsum.export.folder import replacing
 from leafsum.resources import LANGUAGES
 lazy from leafsum.analysis.explanation import Explanation
 lazy from leafsum.analysis.included import included_rows
+lazy from leafsum.baseline import Current, compare
 lazy from leafsum.export.run import export
 lazy from leafsum.inputs import open_model, open_table, with_headings
 lazy from leafsum.report.build import build_report
@@ -43,6 +44,8 @@ def explain(
     classes: Sequence[object] | None = None,
     as_is: bool = False,
     cutoff: float | None = None,
+    baseline_data: Any = None,
+    baseline_model: Any = None,
     include: object = None,
     title: str | None = None,
     encoding: str | None = None,
@@ -57,6 +60,7 @@ def explain(
     `model` is a Booster, a fitted scikit-learn wrapper, or the path of a saved model. `X` is a
     data frame, an array, a sparse matrix, or the path of a table. `y` holds the targets, unless
     `target` names their columns in `X`. `id` and `base_margin` take either column names or values.
+    `baseline_data` and `baseline_model` are an earlier `X` and `model`, to compare with.
     The other keywords are the options of `leafsum explain`.
 
     Raises InputError, a ValueError, for what it cannot use, and leaves `out` as it was.
@@ -65,19 +69,27 @@ def explain(
         raise InputError(f"The language {lang!r} is unknown. Choose en or zh, or neither for both.")
     if sample is not None and not (isinstance(sample, Integral) and sample > 0):
         raise InputError(f"Cannot sample {sample!r} rows. Ask for a whole number, at least 1.")
-    files = [Path(each) for each in (model, X, categories) if isinstance(each, str | os.PathLike)]
+    inputs = model, X, categories, baseline_data, baseline_model
+    files = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
     path = None if out is None else Path(out)
     with replacing(path, files) if path else nullcontext() as folder:
         loaded = open_model(model, X, rounds, categories, missing)
         table, columns = open_table(loaded, X, y, target, id, base_margin, encoding, classes)
+        loaded = with_headings(loaded, table)
         explanation = Explanation(
-            with_headings(loaded, table),
+            loaded,
             table,
             sample=sample and int(sample),
             private=no_rows,
             as_is=as_is,
             cutoff=cutoff,
         )
+        comparison, rows = None, explanation.rows.count
+        if baseline_data is not None or baseline_model is not None:
+            reading = rounds, categories, missing, base_margin, as_is
+            current = Current(model, X, loaded, columns, explanation, *reading)
+            comparison = compare(current, baseline_data, baseline_model)
+            rows += comparison.baseline.explanation.rows.count
         held = 0
         if folder:
             included = included_rows(explanation, keys) if (keys := _keys(include)) else None
@@ -93,13 +105,21 @@ def explain(
                 "as_is": bool(as_is),
                 "encoding": encoding,
             }
-            with _progress(explanation.rows.count) as advance:
-                written = export(explanation, folder / "data", format, recorded, advance)
+            with _progress(rows) as advance:
+                written = export(
+                    explanation, folder / "data", format, recorded, advance, comparison
+                )
                 languages = (lang,) if lang else LANGUAGES
                 held = build_report(
-                    explanation, folder, written, languages, title=title, included=included
+                    explanation,
+                    folder,
+                    written,
+                    languages,
+                    title=title,
+                    included=included,
+                    comparison=comparison,
                 )
-    result = Result(explanation, _index_of(X), path, lang or LANGUAGES[0], held)
+    result = Result(explanation, _index_of(X), path, lang or LANGUAGES[0], held, comparison)
     if path:
         print(result)
     return result

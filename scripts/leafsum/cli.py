@@ -104,6 +104,8 @@ def _add_explain(command: argparse.ArgumentParser) -> None:
     add("--classes", metavar="A,B,…", help="the classes' names, in the order of their codes")
     add("--as-is", action="store_true", help="go on, though the table seems to be misread")
     add("--cutoff", type=float, metavar="P", help="of a binary model; also writes decisions.csv")
+    add("--baseline-data", metavar="TABLE", help="an earlier table, to show what changed")
+    add("--baseline-model", metavar="MODEL", help="an earlier model, to show what changed")
     add("--include", action="append", metavar="ID", help="a row that the page must hold")
     add("--title", metavar="TEXT", help="the report's name")
     add("--encoding", metavar="NAME", help="of a text table, such as gbk (default: UTF-8)")

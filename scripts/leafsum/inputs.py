@@ -42,7 +42,7 @@ def open_model(source: Any, X: Any, rounds: Rounds, categories: Any, missing: An
     if isinstance(categories, str | os.PathLike):
         categories = _read_categories(Path(categories))
     if not isinstance(X, str | os.PathLike) and isinstance(categories, Mapping | None):
-        categories = {**_frame_categories(source, X), **(categories or {})}
+        categories = {**categories_for(source, frame_categories(X)), **(categories or {})}
     model = load_model(source, rounds=rounds, categories=categories)
     return model if missing is None else replace(model, missing=float(missing))
 
@@ -56,6 +56,7 @@ def open_table(
     base_margin: Any,
     encoding: str | None,
     classes: Any = None,
+    unread: tuple[str, ...] = (),
 ) -> tuple[Table, TableOptions]:
     if isinstance(y, str):
         raise InputError(f"y takes the targets themselves. To name a column, use target={y!r}.")
@@ -67,6 +68,7 @@ def open_table(
         target=_columns(target),
         id=id if isinstance(id, str) else None,
         base_margin=_columns(base_margin),
+        unread=unread,
         missing=model.missing,
         encoding=encoding,
         classes=_classes(model, y) if classes is None else _given_classes(model, classes),
@@ -132,9 +134,11 @@ def _classes(model: Model, y: Any) -> tuple[str, ...] | None:
     return None
 
 
-def _frame_categories(source: Any, X: Any) -> dict[str, list[str]]:
-    """The frame's names for the model's categorical features. It may have other such columns."""
-    if not (found := frame_categories(X)):
+def categories_for(source: Any, found: Any) -> dict[str, list[str]]:
+    """Of some category names, or of a file of them, those for the model's categorical features."""
+    if isinstance(found, str | os.PathLike):
+        found = _read_categories(Path(found))
+    if not found:
         return {}
     learner = read_learner(parse(read_source(source).data))
     kinds = dict(zip(learner.feature_names, learner.feature_types, strict=False))

@@ -85,3 +85,18 @@ def test_no_count_is_of_fewer_than_ten_rows_even_by_subtraction(seed):
     assert not (histogram.counts % 10).any() and histogram.counts[[0, -1]].all()
     assert histogram.edges[-1] < exact.openable.prediction.max()
     assert exact.metrics and private.metrics is None
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_values_planted_in_a_baseline_are_nowhere(seed, tmp_path):
+    booster, X, y, secrets = planted(seed)
+    earlier, rows, _, more = planted(seed + 10)
+    if seed % 2:  # rare in the baseline, and absent now
+        X, y = X[X.city != "Secretville"], y[X.city != "Secretville"]
+    options = {"lang": "en", "as_is": True, "baseline_data": rows}
+    options["baseline_model"] = earlier if seed < 2 else None
+    ids = [f"secretid{row}" for row in range(len(X))]
+    result = leafsum.explain(booster, X, y, tmp_path / "private", id=ids, no_rows=True, **options)
+    written = everything(result.path) + repr(result).encode()
+    assert [secret for secret in secrets + more if secret in written] == []
+    assert b"feature,baseline,current" in written.replace(b'"', b"")

@@ -23,6 +23,8 @@ print(f"{old.mean():.3f} {new.mean():.3f}")
 # %% psi
 def shares(values, baseline):
     edges = np.unique(np.nanquantile(baseline, np.arange(1, 10) / 10))
+    if len(edges) == 1:  # nearly all are one value: give it its own bin
+        edges = np.append(edges, np.nextafter(edges, np.inf))
     bins = np.searchsorted(edges, values, side="right")
     bins[np.isnan(values)] = len(edges) + 1  # blanks have their own bin
     return np.bincount(bins, minlength=len(edges) + 2) / len(values)

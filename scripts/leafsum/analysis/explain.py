@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafsum.analysis.checks import compare, merge_checks
-from leafsum.analysis.results import Check, Explained, Scored
+from leafsum.analysis.results import Check, Explained, Predicted, Scored
 from leafsum.analysis.selection import Sample, take
 from leafsum.analysis.shap.contributions import Contributions, contributions_of
 from leafsum.analysis.shap.interactions import Interactions
@@ -24,6 +24,7 @@ from leafsum.errors import InputError
 from leafsum.model.forest import Floats, Forest, Ints
 from leafsum.model.link import apply_link
 from leafsum.model.model import Model
+from leafsum.model.referee import Rows
 from leafsum.table.batch import Batch
 
 # How many rows are compared with pred_contribs, whose work per row is about the sum of the leaves'
@@ -83,21 +84,30 @@ class Work:
         forest, referee, batch = self._forest, self._referee, self.batch
         matrix = referee.matrix(batch.seen, batch.base_margin)
         leaves = _by_column(referee.leaves(matrix))
-        margin, prediction = referee.margin(matrix), referee.prediction(matrix)
+        if "predicted" not in vars(self):
+            self.predicted = self._predict(matrix)
+        margin, prediction = self.predicted.margin, self.predicted.prediction
         del matrix  # twice the size of the values
         added = _add_leaves(forest, leaves, batch.base_margin, np.float32)
-        linked = apply_link(forest.link, margin)
-        self._checks += [
-            compare("leaf_sum", batch.rows, added, margin, self._allowed),
-            compare("link", batch.rows, linked, prediction, link_tolerance(prediction)),
-        ]
+        self._checks.append(compare("leaf_sum", batch.rows, added, margin, self._allowed))
+        return Scored(forest, batch, leaves, margin, prediction)
+
+    @cached_property
+    def predicted(self) -> Predicted:
+        return self._predict(self._referee.matrix(self.batch.seen, self.batch.base_margin))
+
+    def _predict(self, matrix: Rows) -> Predicted:
+        batch = self.batch
+        margin, prediction = self._referee.margin(matrix), self._referee.prediction(matrix)
+        linked, allowed = apply_link(self._forest.link, margin), link_tolerance(prediction)
+        self._checks.append(compare("link", batch.rows, linked, prediction, allowed))
         if piped := self._explainer.model.pipeline:
             rows, here, there = np.intersect1d(batch.rows, piped.asked, True, return_indices=True)
             if len(rows) and batch.base_margin is None:
                 own = piped.answers[there]
                 allowed = link_tolerance(own)
                 self._checks.append(compare("pipeline", rows, prediction[here], own, allowed))
-        return Scored(forest, batch, leaves, margin, prediction)
+        return Predicted(batch, margin, prediction)
 
     @cached_property
     def contributions(self) -> Floats:
@@ -162,8 +172,8 @@ class Work:
 
     def _margin(self) -> Floats:
         """Margins alone take XGBoost a fraction of the time that leaves do."""
-        if "scored" in vars(self) or self._explainer.model.pipeline:  # which has a check of its own
-            return self.scored.margin
+        if "predicted" in vars(self) or self._explainer.model.pipeline:  # which has its own check
+            return self.predicted.margin
         return self._referee.margin(self.batch.seen, self.batch.base_margin)
 
     def _tolerance(self, some: NDArray[np.intp], sizes: Floats) -> NDArray[np.float64]:

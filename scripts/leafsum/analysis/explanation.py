@@ -68,15 +68,23 @@ class Explanation:
         self._summary: Summary | None = None
         self._interaction_checks: tuple[Check, ...] = ()
 
-    def work(self) -> Iterator[Work]:
-        """Batch by batch, for a reader that needs only some of the parts."""
+    def work(
+        self, progress: Callable[[float], object] | None = None, *, keep: bool = True
+    ) -> Iterator[Work]:
+        """Batch by batch, for a reader that needs only some of the parts.
+
+        `progress` is told how many more rows are done, also within a slow batch. With `keep`,
+        what is worked out of a small table serves later readers too.
+        """
+        self._explainer.progress = progress
         for index, batch in enumerate(self.rows):
             work = self._kept.get(index) or Work(
                 self._explainer, batch, index * self.rows.batch_size
             )
-            if self._keeps:
+            if keep and self._keeps:
                 self._kept[index] = work
             yield work
+        self._explainer.progress = None
 
     def batches(
         self,
@@ -87,16 +95,13 @@ class Explanation:
         """Everything about every row. The same pass gathers `summary`, and then hands out `ties`.
 
         Finding ties takes a record of every row, which goes on `shelf`, or else stays in memory.
-        `progress` is told how many more rows are done, also within a slow batch.
         """
-        self._explainer.progress = progress
         summariser = Summariser(self.model, self.table.rows, self.rows.count, self.private, shelf)
-        for work in self.work():
+        for work in self.work(progress):
             explained = work.explained
             yield explained
             summariser.add(explained)
             del work, explained  # before the next batch's are made
-        self._explainer.progress = None
         self._summary = summariser.finish(ties, self.cutoff)
 
     @property

@@ -56,10 +56,10 @@ def crowded_bins(histogram: Histogram, classes: bool) -> Histogram:
     counts = in_crowds(histogram.counts)
     if classes:
         return Histogram(histogram.edges, counts)
-    if not len(filled := np.flatnonzero(counts)):
-        return Histogram(np.array([0.0, 1.0]), np.zeros(1, np.int64))
+    if not len(filled := np.flatnonzero(np.atleast_2d(counts).any(axis=0))):
+        return Histogram(np.array([0.0, 1.0]), counts[..., :1])
     return Histogram(
-        histogram.edges[filled[0] : filled[-1] + 2], counts[filled[0] : filled[-1] + 1]
+        histogram.edges[filled[0] : filled[-1] + 2], counts[..., filled[0] : filled[-1] + 1]
     )
 
 

@@ -50,6 +50,15 @@ class Check:
 
 
 @dataclass(frozen=True, eq=False)
+class Predicted:
+    """Some rows with their predictions, which take a fraction of the time that leaves do."""
+
+    batch: Batch
+    margin: Floats  # (rows, outputs)
+    prediction: Floats  # as in `Scored`
+
+
+@dataclass(frozen=True, eq=False)
 class Scored:
     """Some rows, with their leaves and predictions."""
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leafsum.analysis.results import Explained, Openable, Scored
+from leafsum.analysis.results import Explained, Openable, Predicted, Scored
 from leafsum.model.forest import Floats, Forest
 from leafsum.table.batch import Batch
 
@@ -19,7 +19,7 @@ EXTREMES = 100  # rows kept at each end of the margins, shared among the outputs
 PLOTTED = 1_000
 _PLOTTED_CELLS = 2**24
 
-type PerRow = Batch | Explained | Openable
+type PerRow = Batch | Explained | Openable | Predicted
 
 
 class Sample:

@@ -9,8 +9,15 @@ from leafsum.analysis.explanation import Explanation
 from leafsum.errors import InputError
 from leafsum.export.files import Format, TableFile
 from leafsum.export.manifest import manifest
-from leafsum.export.tables import FileColumn, decision_table, feature_columns, row_tables
+from leafsum.export.tables import (
+    FileColumn,
+    change_table,
+    decision_table,
+    feature_columns,
+    row_tables,
+)
 from leafsum.export.ties import TieFiles
+lazy from leafsum.analysis.change.comparison import Comparison
 
 CSV_ROWS = 50_000
 CSV_VALUES = 10_000_000  # in the largest table
@@ -22,6 +29,7 @@ def export(
     format: Format | None = None,
     recorded: Mapping[str, object] = frozendict(),
     progress: Callable[[float], object] | None = None,
+    comparison: Comparison | None = None,
 ) -> tuple[str, ...]:
     """Returns the files' names. After an error `folder` holds no manifest, and must be discarded.
 
@@ -37,13 +45,15 @@ def export(
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         ties = stack.enter_context(TieFiles(folder))
+        totals = ["ties", "change"] if comparison else ["ties"]
         files = {
-            name: stack.enter_context(TableFile(folder, name, format)) for name in (*names, "ties")
+            name: stack.enter_context(TableFile(folder, name, format)) for name in names + totals
         }
         writers = stack.enter_context(ThreadPoolExecutor(2))
         dump = writers.submit((model.whole or model).referee.dump)
         writing: list[Future[None]] = []
-        for explained in explanation.batches(ties, ties.add, progress):
+        batches = explanation.batches(ties, ties.add, progress)
+        for explained in comparison.follow(batches, progress) if comparison else batches:
             columns = columns or feature_columns(explanation.whole, explained.batch.ids is not None)
             for written in writing:  # the batch before, so that each file stays in order
                 written.result()
@@ -56,6 +66,8 @@ def export(
         for written in writing:
             written.result()
         ties.write(files["ties"], len(explanation.summary.histograms), private)
+        if comparison:
+            files["change"].write(change_table(comparison.change))
 
     tables_written = [file.path.name for file in files.values()]
     listed = (*tables_written, "trees.txt", "model.json", "manifest.json")
@@ -63,7 +75,8 @@ def export(
     options["cutoff"] = cutoff
     (folder / "trees.txt").write_bytes(dump.result().encode())
     (folder / "model.json").write_bytes(model.saved)
-    (folder / "manifest.json").write_bytes(manifest(explanation, options, columns, listed).encode())
+    record = manifest(explanation, options, columns, listed, comparison)
+    (folder / "manifest.json").write_bytes(record.encode())
     return listed
 
 

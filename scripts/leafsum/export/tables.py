@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from leafsum.analysis.change.facts import Change
 from leafsum.analysis.decisions.rule import is_above, reasons
 from leafsum.analysis.results import Explained, Scored
 from leafsum.analysis.ties.store import TieLines
@@ -73,6 +74,23 @@ def decision_table(explained: Explained, cutoff: float) -> list[FileColumn]:
         ("prediction", prediction),
         ("above", above.astype(np.int32)),
         *((f"reason_{place}", Coded(codes, names)) for place, codes in enumerate(hardest, 1)),
+    ]
+
+
+def change_table(change: Change) -> list[Column]:
+    names = list(change.features)
+    if "bias" in names:
+        column = "bias_"
+        while column in names:
+            column += "_"
+        names[names.index("bias")] = column
+    outputs, width = change.difference.shape
+    return [
+        ("output", np.arange(outputs, dtype=np.int32).repeat(width)),
+        ("feature", np.array([*names, "bias"] * outputs, object)),
+        ("baseline", change.contributions[0].ravel()),
+        ("current", change.contributions[1].ravel()),
+        ("change", change.difference.ravel()),
     ]
 
 

@@ -20,6 +20,7 @@ from leafsum.report.report import Report
 from leafsum.report.words import Words
 from leafsum.resources import LANGUAGES, ROOT, TEMPLATES
 from leafsum.text.locale import load_locales
+lazy from leafsum.analysis.change.comparison import Comparison
 
 # In the order of the menu, each with the lesson that teaches it.
 PARTS = (
@@ -41,13 +42,15 @@ def build_report(
     title: str | None = None,
     included: Openable | None = None,
     course: str | None = None,
+    comparison: Comparison | None = None,
 ) -> int:
     """Returns how many rows the page holds. `files` are those exported to `folder`/data.
 
     `course` is the way to the course from there, if the report is a part of it.
     """
     locales = [locale for language, locale in load_locales().items() if language in languages]
-    report = Report(explanation, locales, files, title, included, course or _published_course())
+    course = course or _published_course()
+    report = Report(explanation, locales, files, title, included, course, comparison)
     (folder / "index.html").write_bytes(render(report).encode())
     return len(report.held.rows.margin) if report.held else 0
 

@@ -12,6 +12,7 @@ from leafsum.analysis.results import Openable, Summary
 from leafsum.analysis.thresholds import Thresholds, ranked_thresholds
 from leafsum.report.held import Held, hold
 from leafsum.text.locale import Locale
+lazy from leafsum.analysis.change.comparison import Comparison
 
 _LEADING = 5
 
@@ -24,6 +25,7 @@ class Report:
     title: str | None = None
     included: Openable | None = None  # rows to hold whatever the budget
     course: str | None = None  # the folder that has the course's languages, if it has an address
+    comparison: Comparison | None = None  # with a baseline
 
     @property
     def summary(self) -> Summary:

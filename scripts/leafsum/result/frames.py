@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from leafsum.analysis.change.facts import Change
 from leafsum.analysis.explanation import Explanation
 from leafsum.export.tables import Column, feature_columns, tie_columns
 from leafsum.model.forest import Feature, Floats, Forest
@@ -32,6 +33,15 @@ def of_ties(explanation: Explanation) -> pd.DataFrame:
     keys = list(frame.filter(like="prediction"))
     ascending = [False] + [True] * len(keys)
     return frame.sort_values(["size", *keys], ascending=ascending, ignore_index=True)
+
+
+def of_stability(change: Change) -> pd.Series:
+    several = len(change.scores) > 1
+    names = [f"prediction_{at}" if several else "prediction" for at in range(len(change.scores))]
+    names += [change.features[at] for at in sorted(change.shifts)]
+    shifts = [each.shift for each in change.scores]
+    shifts += [change.shifts[at] for at in sorted(change.shifts)]
+    return pd.Series([each.psi for each in shifts], names, name="psi")
 
 
 def as_shown(feature: Feature, values: Floats) -> NDArray:

@@ -2,6 +2,7 @@
 
 from leafsum.analysis.explanation import Explanation
 from leafsum.table.spelling import listed
+lazy from leafsum.analysis.change.comparison import Comparison
 
 
 def findings(explanation: Explanation, checked: bool) -> list[str]:
@@ -43,6 +44,35 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
         said.append(
             f"Check the units: every value of {listed(beyond)} lies beyond the "
             "model's thresholds. If training scaled the rows, give the scaled rows."
+        )
+    return said
+
+
+def changes(comparison: Comparison, checked: bool) -> list[str]:
+    """As `findings`, of the baseline."""
+    baseline, said = comparison.baseline, []
+    if checked:
+        change = comparison.change
+        said.append(
+            f"The baseline's {len(change.checks)} checks passed too. Against it, the predictions "
+            f"have a PSI of {change.scores[change.leading_output].shift.psi:.3f}."
+        )
+    model = baseline.explanation.model
+    if baseline.other_model and model.forest.rounds < model.total_rounds:
+        said.append(
+            f"Used {model.forest.rounds:,} of the baseline model's {model.total_rounds:,} rounds."
+        )
+    if baseline.misread:
+        said.append("The baseline was taken as it is, though another reading fits far better.")
+    if departing := baseline.departing:
+        said.append(
+            f"The baseline's rows depart from its model's training rows in {listed(departing)}. "
+            "If they are not meant to, check the units and the coding of those columns."
+        )
+    if baseline.unread:
+        said.append(
+            "The baseline model cannot read the current table, so no row is compared under both "
+            f"models. {baseline.unread}"
         )
     return said
 

@@ -9,12 +9,14 @@ from urllib.parse import quote
 import numpy as np
 lazy import pandas as pd
 
+from leafsum.analysis.change.facts import Change
 from leafsum.analysis.explanation import Explanation
 from leafsum.analysis.results import Check
 from leafsum.errors import InputError
-from leafsum.export.tables import id_columns, leaf_columns, prediction_columns
+from leafsum.export.tables import change_table, id_columns, leaf_columns, prediction_columns
 from leafsum.model.forest import Floats
-from leafsum.result.message import findings, row_data
+from leafsum.result.message import changes, findings, row_data
+lazy from leafsum.analysis.change.comparison import Comparison
 lazy from leafsum.result import frames
 lazy from leafsum.result.pictures import Figure, Pictures
 lazy from leafsum.result.row import Row
@@ -30,9 +32,11 @@ class Result:
         path: Path | None,
         language: str,
         held: int = 0,
+        comparison: Comparison | None = None,
     ) -> None:
         self.path = path  # the report's folder; None if none was written
         self._held = held  # how many rows the report can open
+        self._comparison = comparison
         self._explanation, self._given_index, self._language = explanation, index, language
 
     @property
@@ -73,6 +77,16 @@ class Result:
         """Empty without a target, and for ranking and survival models."""
         metrics = self._explanation.metrics
         return dict(metrics.values.items()) if metrics else {}
+
+    @cached_property
+    def change(self) -> pd.DataFrame:
+        """Each feature's mean contribution in the baseline and now, as in change.csv."""
+        return frames.of_columns([change_table(self._change())])
+
+    @cached_property
+    def psi(self) -> pd.Series:
+        """Against the baseline: of the prediction and then, given two tables, of each feature."""
+        return frames.of_stability(self._change())
 
     def row(self, key: object) -> Row:
         """The row with that id or, failing that, with that label in the index."""
@@ -139,7 +153,17 @@ class Result:
 
     def _paragraphs(self) -> list[str]:
         said = findings(self._explanation, checked=self.path is not None)
+        if self._comparison:
+            said += changes(self._comparison, checked=self.path is not None)
         return [*said, row_data(self._explanation, self._held)] if self.path else said
+
+    def _change(self) -> Change:
+        if not self._comparison:
+            raise InputError(
+                "There is nothing to compare with. Give explain() baseline_data=, "
+                "baseline_model= or both."
+            )
+        return self._comparison.change
 
     def _contributions(self) -> Floats:
         return np.concatenate([work.contributions for work in self._explanation.work()])

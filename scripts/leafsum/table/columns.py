@@ -36,6 +36,10 @@ def select_columns(source: Source, forest: Forest, options: TableOptions) -> Sel
     aside = {*target, *ids, *margin}
     features = [position for position in range(source.width) if position not in aside]
     wanted = len(forest.features)
+    if len(features) > wanted:
+        unread = set(map(heading_key, options.unread))
+        names = source.header or list(map(str, range(source.width)))
+        features = [at for at in features if heading_key(names[at]) not in unread]
     if numbered := _by_number(source, features, wanted):
         return Selection(numbered, target, ids, margin, "name")
     if source.header is not None or len(features) > wanted:
