@@ -4,18 +4,29 @@ import re
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 import xgboost as xgb
 from playwright.sync_api import expect
 
 import leafsum
 from accessibility import Audit
+from leafsum.course.publish.site import publish_former_pages
 from leafsum.model.narrow import WIDE
 from reports import HOSTILE, exported, fitted, hostile, people
 
 X, SCORE = people()
 X = X.assign(**{f"noise{n}": np.random.default_rng(n).random(len(X)) for n in range(7)})
 LINES = 15
+FORMER = {
+    "overview": "model table-model predictions fig-predictions metrics table-metrics assumed "
+    "checks table-checks downloads",
+    "rows": "find fig-rows open fig-explorer compare fig-compare",
+    "features": "importance fig-importance table-importances direction fig-beeswarm dependence "
+    "fig-dependence thresholds table-thresholds unused",
+    "trees": "fig-trees reading",
+    "ties": "causes table-causes groups",
+}
 
 
 @pytest.fixture(scope="module")
@@ -81,12 +92,13 @@ def test_every_part_is_sound_on_a_phone(read, request, which, locale, scheme):
     page = read(folder, color_scheme=scheme, locale=locale, viewport={"width": 390, "height": 800})
     assert page.locator("html").get_attribute("lang") == locale[:2]
     audit = Audit(page)
+    blanks = page.locator("#assumed li").nth(1).inner_text()  # which says that NaN is missing
     for link in page.locator("header nav a").all():
         link.click()
         part = page.locator(".part:visible")
         assert f"#{part.get_attribute('id')}" == link.get_attribute("href")
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        assert not re.search(r"undefined|NaN|\[object", part.inner_text())
+        assert not re.search(r"undefined|NaN|\[object", part.inner_text().replace(blanks, ""))
         assert audit.violations() == []
     assert page.locator("main img, main [href^=javascript]").count() == 0
     ids = page.locator("[id]").evaluate_all("all => all.map((each) => each.id)")
@@ -128,7 +140,7 @@ def test_the_worst_rows_come_first_and_back_returns_to_each_view(read, report):
     page.go_back()
     expect(truth).to_be_visible()
     page.go_back()
-    expect(page.locator("leafsum-explorer .identity")).to_have_text("ID: 1")
+    expect(page.locator("leafsum-explorer .identity")).to_have_text("Row 0")
     assert listed(page) == ids[LINES : 2 * LINES]
     page.go_back()
     expect(page.locator("#overview")).to_be_visible()
@@ -144,6 +156,13 @@ def test_an_id_wins_over_a_row_number(read, report):
         control(page, "find").fill(typed)
         control(page, "find").press("Enter")
         assert predicted(page) == wanted[row]
+    box = page.locator("leafsum-explorer .stepper input")
+    expect(box).to_have_value("150")
+    for typed, row in (("#15", 15), ("15", 14)):
+        box.fill(typed)
+        assert predicted(page) == wanted[row]
+    box.press("ArrowUp")
+    assert (box.input_value(), predicted(page)) == ("16", wanted[15])
     control(page, "find").fill("nobody")
     expect(page.locator("leafsum-row-table .count")).to_have_text("No row matches.")
     page.locator("leafsum-explorer [name=noise0]").fill("5")
@@ -168,7 +187,7 @@ def test_a_row_that_is_not_held_says_why_and_opens_no_other(read, tmp_path, monk
     expect(page.locator("#open .absence")).to_contain_text(f"#{row} is not in this page")
     expect(page.locator("leafsum-explorer")).to_be_hidden()
     go(page, f"?fig-explorer.row={row + 1}#rows")
-    expect(page.locator("leafsum-explorer .identity")).to_have_text(f"ID: {row + 2}")
+    expect(page.locator("leafsum-explorer .identity")).to_have_text(f"Row {row + 1}")
     expect(page.locator("#open .absence")).to_be_hidden()
 
 
@@ -250,7 +269,8 @@ def test_a_tie_says_what_it_costs_and_opens_all_its_rows(read, attacked):
     page, groups = read(attacked, "#ties"), exported(attacked, "ties")
     sizes = groups["size"]
     share = (sizes * (sizes - 1)).sum() / (200 * 199)
-    expect(page.locator("#cost")).to_contain_text(f"cannot order {100 * share:.3g}% of all pairs")
+    assert share < 0.01
+    expect(page.locator("#cost")).to_contain_text(f"cannot order {100 * share:.2g}% of all pairs")
     expect(page.locator("#parting")).to_contain_text("The rows differ in")
     page.get_by_role("link", name=f"Open all {sizes[0]} rows").first.click()
     rows = exported(attacked).query("prediction_0 == @groups.prediction_0[0]").row
@@ -277,6 +297,46 @@ def test_it_prints_whole_or_one_row_and_a_picture_claims_no_licence(read, report
     def pages():
         return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4")))
 
+    page.locator("leafsum-explorer [name=age]").fill("30")
     assert pages() == 1
+    named = page.locator("#open .on-paper").text_content()
+    assert named.startswith("Row 0 (ID 1), edited") and "age from missing to 30" in named
     go(page, "#overview")
-    assert pages() >= page.locator("header nav a").count()
+    assert 5 <= pages() <= 15
+
+
+def test_many_classes_say_that_they_scroll_and_show_the_predicted_one(read, tmp_path):
+    classes = (SCORE.rank(method="first").astype(int) - 1) // 10
+    model = fitted(xgb.XGBClassifier, X.assign(score=SCORE), classes, n_estimators=2)
+    rows = X.assign(score=SCORE).sort_values("score", ascending=False)
+    page = read(leafsum.explain(model, rows, out=tmp_path / "r", lang="en").path)
+    go(page, "#rows")
+    expect(page.locator("leafsum-explorer .verdict")).to_contain_text("Scroll for all 20")
+    likeliest = page.locator("leafsum-explorer .likeliest button")
+    expect(likeliest).to_have_text("class 19")
+    expect(likeliest).to_be_in_viewport()
+
+
+def test_a_rule_over_very_many_categories_lists_those_that_it_bars(read, tmp_path):
+    names = [f"shop{code}" for code in range(20_000)]
+    frame = pd.DataFrame({"shop": pd.Categorical.from_codes(np.arange(20_000), names)})
+    y = 9.0 * (frame.shop == "shop7")
+    model = fitted(xgb.XGBRegressor, frame, y, n_estimators=1, max_depth=1)
+    folder = leafsum.explain(model, frame, out=tmp_path / "r", lang="en").path
+    (rule,) = exported(folder, "ties").rule
+    assert re.fullmatch(r"\(?shop not in {shop7}( or shop is missing\))?", rule)
+    assert (folder / "index.html").stat().st_size < 10**6
+    expect(read(folder, "#ties").locator("[open] li")).to_contain_text("shop ≠ shop7")
+
+
+def test_the_addresses_of_the_first_releases_example_lead_to_their_places(visit, report, tmp_path):
+    shutil.copy(report / "index.html", tmp_path)
+    publish_former_pages(tmp_path)
+    page = visit(tmp_path / "zh/rows.html", "?fig-explorer.row=7#top")
+    expect(page.locator("#rows leafsum-explorer .identity")).to_have_text("样本 7")
+    page.goto((tmp_path / "en/index.html").as_uri() + "#table-files")
+    expect(page.locator("#table-files")).to_be_in_viewport()
+    for part, anchors in FORMER.items():
+        for anchor in anchors.split():
+            go(page, f"#{anchor}")
+            expect(page.locator(f"#{part} #{anchor}")).to_be_in_viewport()

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import xgboost as xgb
 
@@ -65,6 +66,27 @@ def test_the_overview_states_the_exported_numbers(tmp_path):
     assert f"{sizes.sum()} of the 200 rows share" in text
     assert f"The largest group is {sizes[0] / 200:.1%} of all rows" in text
     assert unpacked(tmp_path / "index.html")["ties"]["pairs"] == (sizes * (sizes - 1) // 2).sum()
+
+
+@pytest.mark.parametrize("names", [["no", "yes"], ["low", "middle", "top"]])
+def test_accuracy_stands_beside_that_of_the_commonest_answer(names, tmp_path):
+    X, score = people()
+    y = pd.qcut(score, [0, 0.7, 0.9, 1] if len(names) > 2 else [0, 0.7, 1], labels=names)
+    leafsum.explain(fitted(xgb.XGBClassifier, X, y.cat.codes), X, y.rename("sold"), tmp_path)
+    text = text_of(tmp_path / "index.html")
+    assert "the commonest answer would be right 70.0% of the time" in text
+    assert ("the probability of sold being yes" in text) == (len(names) == 2)
+
+
+def test_a_private_report_counts_no_few_tied_rows(tmp_path):
+    values = np.random.default_rng(0).random((60, 3))
+    model = xgb.XGBRegressor(n_estimators=30, n_jobs=1).fit(values, values.sum(axis=1))
+    assert len(set(model.predict(values))) == 60
+    leafsum.explain(model, np.r_[values, values[:2]], out=tmp_path, no_rows=True)
+    assert "Fewer than ten rows, if any, share" in text_of(tmp_path / "index.html")
+    assert unpacked(tmp_path / "index.html")["ties"] == {"only": "report_ties.few", "largest": []}
+    leafsum.explain(model, np.r_[values, values[:12]], out=tmp_path, no_rows=True)
+    assert unpacked(tmp_path / "index.html")["ties"]["causes"]["same_leaves"] == [10, 20]
 
 
 def test_hostile_text_is_never_run_as_a_template_or_a_formula(tmp_path):
@@ -158,7 +180,9 @@ def test_a_features_direction_is_the_planted_one(seed):
     for values, pushes, way in (
         (x, x + noise / 5, "rising"),
         (x, -np.sign(x), "falling"),
-        (x, x**2, "mixed"),
+        (x, x**2, "valley"),
+        (x, -abs(x), "peak"),
+        (x, np.sin(4 * x), "mixed"),
         (rare, rare, "rising"),
         (blanks, np.isnan(blanks) + noise / 20, "missing_raises"),
         (x[:15], x[:15], "unknown"),

@@ -15,7 +15,9 @@ from leafsum.model.forest import Floats
 type Way = Literal[
     "rising",  # higher values raise the margin
     "falling",
-    "mixed",  # neither, over the whole range
+    "peak",  # rising, then falling
+    "valley",
+    "mixed",  # none of those
     "categories",
     "missing_raises",  # what counts is whether the value is missing
     "missing_lowers",
@@ -23,7 +25,7 @@ type Way = Literal[
 ]
 
 _BINS = 10
-_ONE_WAY = 0.8  # the share of all movement from bin to bin that must go in one direction
+_ONE_WAY = 0.8  # the share of all movement from bin to bin that must follow the shape
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Direction:
     feature: int
     output: int  # the one that it moves most
     way: Way
-    categories: tuple[int, int] | None = None  # the codes that raise and lower the margin most
+    categories: tuple[int, int] | None = None  # the codes that raise and lower most, over all rows
 
 
 def directions(explanation: Explanation, features: Sequence[int]) -> list[Direction]:
@@ -64,13 +66,19 @@ def way_of(values: Floats, pushes: Floats, categorical: bool) -> tuple[Way, tupl
     if not spread:
         return "unknown", None
     if categorical:
-        return "categories", (int(names[means.argmax()]), int(names[means.argmin()]))
-    steps = np.diff(means)
-    upward = steps.clip(0).sum() / np.abs(steps).sum()
-    return (
-        "rising" if upward >= _ONE_WAY else "falling" if 1 - upward >= _ONE_WAY else "mixed",
-        None,
-    )
+        sums = (means - np.average(means, weights=counts[crowded])) * counts[crowded]
+        return "categories", (int(names[sums.argmax()]), int(names[sums.argmin()]))
+    steps, at = np.diff(means), np.arange(len(means) - 1)
+    upward: dict[Way, NDArray[np.bool_]] = {
+        "rising": at >= 0,
+        "falling": at < 0,
+        "peak": at < means.argmax(),
+        "valley": at >= means.argmin(),
+    }
+    for way, expected in upward.items():
+        if np.abs(steps[(steps > 0) == expected]).sum() >= _ONE_WAY * np.abs(steps).sum():
+            return way, None
+    return "mixed", None
 
 
 def _bins(values: Floats) -> NDArray[np.intp]:

@@ -23,6 +23,7 @@ class Section:
     lines: Sequence[Sequence[str]] = ()
     numeric: Sequence[int] = ()  # which of its columns
     notes: Sequence[Markup] = ()
+    table: str | None = None  # what the table's address calls it, if not `name`
 
 
 def sections(report: Report, words: Words) -> list[Section]:
@@ -148,4 +149,5 @@ def _files(report: Report, words: Words, first: Batch) -> Section:
             for name in report.files
         ],
         notes=[words.say("report_method.beside")],
+        table="files",
     )

@@ -35,6 +35,7 @@ class Words:
     def names(self, names: Sequence[str]) -> Markup:
         """The first few, and how many more there are."""
         listed = [Markup("<code>{}</code>").format(name) for name in names[:_LISTED]]
-        if len(names) > _LISTED:
-            listed.append(self.say("phrases.more", count=num(len(names) - _LISTED)))
-        return Markup(self.t("report.comma")).join(listed)
+        joined = Markup(self.t("report.comma")).join(listed)
+        if (more := len(names) - _LISTED) <= 0:
+            return joined
+        return self.say("report.and_more", names=joined, more=num(more), count=num(len(names)))

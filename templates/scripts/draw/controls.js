@@ -9,7 +9,7 @@
 //   outputMenu(names, output)  a menu for the key `output`, if there are several; outputBar has it in a toolbar
 //   button(text, changes, label)   null in `changes` puts a key back to its start
 //   sets(changes)              the attribute that makes any other element such a button
-//   stepper({key, value, numbers})   steps through rows or trees
+//   stepper({key, value, numbers})   steps through rows or trees. Its box may have a `label` and a `text`
 //   status(text)               said to a screen reader, where the picture says it to the eye
 {
   const { html, t } = Leafsum;
@@ -53,11 +53,12 @@
   )}</fieldset></form>`;
 
   // Its box has no name, since the explorer's named inputs are the model's features.
-  const stepper = ({ key, value, numbers }) => {
+  const stepper = ({ key, value, numbers, label = t(`phrases.${key}`), text }) => {
     const index = numbers.indexOf(value);
     const step = (by, sign, way) =>
       button(sign, { [key]: numbers.at((index < 0 ? 0 : index + by) % numbers.length) }, t(`phrases.${way}_${key}`));
-    return html`<span class="stepper ${key}"><label>${t(`phrases.${key}`)} <input class="box" type="text" inputmode="numeric" data-key="${key}" value="${value}" style="--letters:${String(numbers.at(-1)).length}" autocomplete="off"></label>
+    const letters = Math.max(String(numbers.at(-1)).length, Math.min(text?.length ?? 0, 24));
+    return html`<span class="stepper ${key}"><label>${label} <input class="box" type="text"${text === undefined && html` inputmode="numeric"`} data-key="${key}" value="${text ?? value}" style="--letters:${letters}" autocomplete="off"></label>
       ${step(-1, "‹", "previous")}${step(1, "›", "next")} ${fault(key)}</span>`;
   };
 

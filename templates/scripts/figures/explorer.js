@@ -1,7 +1,7 @@
 // needs: views/fields views/totals views/waterfall views/ledger
 // One row, open to edits, with its totals, waterfall and ledger. views/rows.js lists its data; a
 // page may add `note(number)`, a few words on a row, which are hidden once the row is edited,
-// and the waterfall's option `running`.
+// the waterfall's option `running`, and `byId`, a field that reads ids for the row's box.
 // Its state is `row`, `output`, `from` (the ledger's first line), and `xN` for each edited feature.
 //   element.set({row: 7})       shows that row, without edits
 //   Leafsum.explored(element)   {number, id, values, original, start, edited, output, result}.
@@ -48,10 +48,11 @@
   const waterfall = ({ phrases, running }, row, width, title) =>
     Leafsum.waterfall(phrases, { ...row, ...row.result }, width, { title, running, held: Leafsum.waterfallEnds(row.own) });
 
-  const toolbar = ({ rows, note }, row) => {
+  const toolbar = ({ rows, note, byId }, row) => {
     const resets = Object.fromEntries(row.edits.map(({ key }) => [key, null]));
-    return html`<div class="controls toolbar">${rows.count > 0 && Leafsum.stepper({ key: "row", value: row.number, numbers: rows.numbers })}
-      <span class="identity">${row.id && t("explorer.id", row)}</span><span class="truth"${row.edited && " data-stale"}>${note?.(row.number)}</span>
+    const named = byId && { label: "ID", text: byId.write(row.number) };
+    return html`<div class="controls toolbar">${rows.count > 0 && Leafsum.stepper({ key: "row", value: row.number, numbers: rows.numbers, ...named })}
+      <span class="identity">${byId ? t("phrases.row_number", { row: row.number }) : row.id && t("explorer.id", row)}</span><span class="truth"${row.edited && " data-stale"}>${note?.(row.number)}</span>
       <button type="button" class="reset" ${Leafsum.sets(resets)}>${t("explorer.reset")}</button></div>`;
   };
 
@@ -64,8 +65,8 @@
       return { ...given, inputs: new Leafsum.Inputs(given) };
     },
 
-    fields: ({ model, rows, row, inputs }) => ({
-      row: field.among(row, rows.numbers, "row"),
+    fields: ({ model, rows, row, inputs, byId }) => ({
+      row: { ...field.among(row, rows.numbers, "row"), typed: byId },
       output: field.integer(null, 0, model.outputs - 1),
       from: field.integer(0, 0, Math.max(0, Math.ceil(model.trees / model.outputs) - LINES)),
       ...inputs.fields,
@@ -155,14 +156,17 @@
       let revealed;
       const reveal = () => {
         const totals = element.querySelector(".totals");
-        const pressed = element.given.model.outputs > 3 && totals.querySelector("[aria-pressed=true]");
+        const pressed = element.given.model.outputs > 3 && totals.clientHeight > 0 && totals.querySelector("[aria-pressed=true]");
         if (pressed && pressed !== revealed && pressed !== document.activeElement) {
           totals.scrollTop = pressed.closest("tr").offsetTop - totals.clientHeight / 2;
         }
         revealed = pressed;
       };
       element.addEventListener("leafsum-change", reveal, { signal });
-      reveal();
+      // It may start out hidden, and so without a height.
+      const sizes = new ResizeObserver(reveal);
+      sizes.observe(element);
+      signal.addEventListener("abort", () => sizes.disconnect());
     },
   });
 }

@@ -23,7 +23,9 @@
     });
 
   const predictionsOf = ({ model, rows, classes, outputs, phrases }) => {
-    const text = (value) => phrases.prediction([value], 0);
+    // As many decimals on each line, so that a column can be read downwards.
+    const chance = ["sigmoid", "softmax"].includes(model.link);
+    const text = (value) => (chance && value >= 0.001 && value < 0.1 ? Leafsum.num(value, 4) : phrases.prediction([value], 0));
     if (model.link === "softmax") {
       const [best, highest] = [new Int32Array(rows.count), Float32Array.from(rows.prediction(0))];
       for (let output = 1; output < rows.predictions; output++) {
@@ -47,11 +49,12 @@
       return column(`x${at}`, name, rows.column(at), (value) => phrases.value(at, value), { names: categories?.length ? categories : null, feature: true });
     };
     const { loss } = report.data.rows;
+    const lossText = (value) => (model.link === "identity" ? Leafsum.num(value, phrases.decimals) : loss === "log_loss" ? Leafsum.num(value, 3) : Leafsum.short(value, 3));
     return [
       column("row", t("phrases.row"), rows.numbers, String),
       ...targetsOf(given),
       ...predictionsOf(given),
-      ...(loss && rows.loss ? [column("loss", t(`report.${loss}`), rows.loss, (value) => Leafsum.short(value, 3))] : []),
+      ...(loss && rows.loss ? [column("loss", t(`report.${loss}`), rows.loss, lossText)] : []),
       ...[...features].map(feature),
     ];
   };

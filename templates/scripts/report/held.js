@@ -1,6 +1,7 @@
 // The rows that report/held.py packed: Leafsum.heldRows(data, tableRows). As Leafsum.rows gives them, with
 //   column(feature), prediction(output), target(column)   typed arrays, by index
 //   loss, predictions, targets    a typed array or null, and how many columns the other two have
+//   name(index)                   what a reader types for that row: its id, or else its number
 //   find(text)                    {exact, near}: the indices of rows with that id, or else number
 {
   Leafsum.heldRows = (data, tableRows) => {
@@ -41,6 +42,7 @@
       ids,
       loss,
       find,
+      name: (at) => ids?.[at] || `${ids ? "#" : ""}${numbers[at]}`,
       whole: count === tableRows,
       predictions: prediction.length / count,
       targets: target ? target.length / count : 0,

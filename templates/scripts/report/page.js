@@ -42,8 +42,8 @@
 
   report.names = (names, count = names.length) => {
     const listed = names.slice(0, LISTED).map((name) => html`<code>${name}</code>`);
-    if (count > listed.length) listed.push(t("phrases.more", { count: num(count - listed.length) }));
-    return html`${listed.map((each, at) => [at > 0 && t("report.comma"), each])}`;
+    const joined = html`${listed.map((each, at) => [at > 0 && t("report.comma"), each])}`;
+    return count > listed.length ? report.say("report.and_more", { names: joined, more: num(count - listed.length), count: num(count) }) : joined;
   };
 
   report.lead = (markup) => html`<p class="short-answer">${markup}</p>`;

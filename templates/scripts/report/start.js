@@ -77,7 +77,10 @@
     addEventListener("afterprint", () => root.classList.remove("whole"));
     document.addEventListener("click", act);
     for (const link of document.querySelectorAll(".language")) link.addEventListener("pointerdown", () => switchLanguage(link));
-    for (const slot of document.querySelectorAll("[data-slot]")) report.fill(slot, report.slots[slot.dataset.slot]());
+    for (const slot of document.querySelectorAll("[data-slot]")) {
+      slot.id = slot.dataset.slot;
+      report.fill(slot, report.slots[slot.id]());
+    }
     // Other parts follow the open row.
     if (location.hash === "#rows") show("rows");
     draw("rows");

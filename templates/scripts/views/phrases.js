@@ -41,6 +41,7 @@
     value(feature, value, width = Infinity) {
       if (Number.isNaN(value)) return t("phrases.missing");
       const name = this.category(feature, value);
+      if (name === "") return '""';
       return name === undefined ? exact(value) : shorten(name, this.model.features[feature].categories, width);
     }
 

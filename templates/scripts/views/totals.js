@@ -5,6 +5,7 @@
 {
   const { html, part, t, num } = Leafsum;
   const PICTURED = 12;
+  const IN_VIEW = 4; // outputs, by styles/explorer.css
 
   const heads = ({ model }, { based }) => [
     t(based ? "explorer.base_margin" : "explorer.intercept"),
@@ -41,7 +42,9 @@
       return part(`total-${output}`, html`<tr${output === row.likeliest && html` class="likeliest"`}>${name}<td class="term start">${start}</td><td class="term leaves">${leaves}</td><td><output name="margin" aria-live="off" data-value="${margin[output]}">${sum}</output></td>${last}</tr>`);
     };
     const [start, leaves, sum, link] = heads(phrases, row);
-    const verdict = row.likeliest !== null && t("explorer.likeliest", { output: phrases.outputs[row.likeliest] });
+    const likeliest = row.likeliest !== null && t("explorer.likeliest", { output: phrases.outputs[row.likeliest] });
+    const cue = margin.length > IN_VIEW && html`<small>${t("explorer.scroll", { count: num(margin.length) })}</small>`;
+    const verdict = (likeliest || cue) && html`<span>${likeliest}</span>${cue}`;
     return html`<div class="totals ${several && "several"} ${prediction.length > 30 && "many"} ${sizeOf(phrases, lines, width)}"><table class="sum">
       <thead><tr>${several && html`<th scope="col">${t("explorer.output")}</th>`}<th scope="col" class="term">${start}</th><th scope="col" class="term">${leaves}</th><th scope="col"><span class="term">= </span>${sum}</th><th scope="col">${link}</th></tr></thead>
       ${part("totals", html`<tbody>${lines.map(line)}</tbody>`)}</table>${verdict && html`<div class="verdict">${verdict}</div>`}</div>`;

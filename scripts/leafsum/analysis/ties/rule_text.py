@@ -10,6 +10,8 @@ from leafsum.model.forest import Feature, Floats, Forest
 
 Texts = NDArray[np.object_]
 
+_LISTED = 64  # categories; of more, a rule lists those that it bars, if they are fewer
+
 
 def rule_texts(forest: Forest, rules: Rules) -> list[str]:
     """One text per group. Built a feature at a time, since there can be millions of groups."""
@@ -21,9 +23,9 @@ def rule_texts(forest: Forest, rules: Rules) -> list[str]:
         if index in rules.categories:
             codes, admitted = rules.categories[index]
             none, every = ~admitted[groups].any(axis=1), admitted[groups].all(axis=1)
-            labels = np.array([_label(feature, code) for code in codes.tolist()], object)
-            tests = [f"{name} in {{{', '.join(labels[row])}}}" for row in admitted[groups]]
-            text = np.array(tests, object)
+            text = np.full(len(none), "", object)
+            for at, row in zip(np.flatnonzero(~every), admitted[groups][~every], strict=True):
+                text[at] = _set_test(feature, codes, row)
         else:
             low, high = rules.low[groups, index], rules.high[groups, index]
             none, every = low >= high, np.isinf(low) & np.isinf(high)
@@ -47,9 +49,12 @@ def rule_texts(forest: Forest, rules: Rules) -> list[str]:
     return [" and ".join(filter(None, group)) or "no condition" for group in clauses.tolist()]
 
 
-def _label(feature: Feature, code: int) -> str:
+def _set_test(feature: Feature, codes: NDArray[np.integer], admitted: NDArray[np.bool_]) -> str:
+    barring = max(_LISTED, len(codes) / 2) < admitted.sum()
     names = feature.categories or ()
-    return names[code] if 0 <= code < len(names) else str(code)
+    listed = codes[admitted ^ barring].tolist()
+    labels = ", ".join(names[code] if 0 <= code < len(names) else str(code) for code in listed)
+    return f"{feature.name} {'not in' if barring else 'in'} {{{labels}}}"
 
 
 def _tests(start: str, thresholds: Floats) -> Texts:

@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from leafsum.analysis.decisions.facts import UNKNOWN
 from leafsum.analysis.directions import Direction
 from leafsum.figures.marks import decimals_for
 from leafsum.report.method import metric_texts
@@ -62,7 +63,8 @@ def _predicted(report: Report, words: Words) -> Finding:
         kind = "numbers"
     outcome = words.names(words.classes[-1:])
     if len(table.targets) == 1 and words.classes:
-        outcome = words.names([f"{table.targets[0]} = {table.classes[-1] if table.classes else 1}"])
+        name = words.names([table.classes[-1] if table.classes else "1"])
+        outcome = say("outcome", target=words.names(table.targets), name=name)
     target = words.names(table.targets) if table.targets else say("its_target")
     counts = {"count": num(summary.explained_rows), "total": num(summary.table_rows)}
     rounds = {"used": num(forest.rounds), "total": num(model.total_rounds)}
@@ -89,6 +91,8 @@ def _accuracy(report: Report, words: Words) -> Finding:
         for name in ("auc", "accuracy", "r2")
         if values.get(name, -1) >= 0
     ]
+    if "accuracy" in values and (share := _commonest(report)):
+        said.append(words.say("report_overview.said_commonest", share=percent(share, 1)))
     if values.get("r2", 0) < 0:
         said.append(words.say("report_overview.below_the_mean"))
     if "mae" in values:
@@ -96,6 +100,20 @@ def _accuracy(report: Report, words: Words) -> Finding:
     shown = [(words.t(f"report.{name}"), text) for name, text in texts.items()][:_TILES]
     text = words.sentences(*said, words.say("report_overview.flattered"))
     return Finding(title, text, "#metrics", tiles(shown))
+
+
+def _commonest(report: Report) -> float | None:
+    """The largest class's share, which is the accuracy to beat."""
+    decisions = report.summary.decisions
+    if report.explanation.private:  # the rest of the rows may be very few
+        return None
+    if decisions.confusion is not None:
+        sizes = decisions.confusion.sum(axis=1)
+    elif report.explanation.forest.outputs == len(decisions.cutoffs) == 1:
+        sizes = decisions.cutoffs[0].above[:UNKNOWN, 0]
+    else:
+        return None
+    return float(sizes.max() / sizes.sum()) if sizes.any() else None
 
 
 def _drivers(report: Report, words: Words) -> Finding:

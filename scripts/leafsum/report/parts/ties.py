@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
+from leafsum.analysis.privacy import CROWD, in_crowds
 from leafsum.analysis.results import Condition, TieGroup
 from leafsum.analysis.ties.inside import look_inside
+from leafsum.model.forest import Feature
 from leafsum.report.pictures import bars
 from leafsum.report.report import Finding, Report
 from leafsum.report.words import Words
@@ -12,31 +16,46 @@ from leafsum.text.numbers import num, percent
 
 # A rule is cut to what a reader takes in. The ties file has all of it.
 _CONDITIONS, _CATEGORIES = 24, 8
+_SHORT = 3  # so many categories are always named outright
 
 
 def data(report: Report) -> dict[str, Any]:
     ties = report.summary.ties
+    if said := _too_few(report):
+        return {"only": said, "largest": []}
+    counts = np.array([(ties.groups[cause], rows) for cause, rows in ties.rows.items()])
+    counts = in_crowds(counts) if report.explanation.private else counts
     return {
+        "tied": sum(ties.rows.values()),
         "distinct": ties.distinct,
-        "groups": ties.groups,
-        "rows": ties.rows,
+        "causes": dict(zip(ties.rows, counts.tolist(), strict=True)),
         "pairs": ties.pairs,
         "minSize": ties.min_size,
         "largest": [_group(report, group) for group in ties.largest],
     }
 
 
+def _too_few(report: Report) -> str | None:
+    """The label that says so, if there are no ties to speak of."""
+    tied = sum(report.summary.ties.rows.values())
+    if report.explanation.private and tied < CROWD:
+        return "report_ties.few"
+    return None if tied else "report_ties.none"
+
+
 def findings(report: Report, words: Words) -> Iterator[Finding]:
     ties, rows = report.summary.ties, report.summary.explained_rows
     title, tied = words.t("report_ties.title"), sum(ties.rows.values())
-    if not tied:
-        yield Finding(title, words.say("report_ties.none"), "#ties")
+    if said := _too_few(report):
+        yield Finding(title, words.say(said), "#ties")
         return
     counts = {"tied": tied, "distinct": ties.distinct}
     if ties.largest:
         counts["largest"] = ties.largest[0].size
     text = words.sentences(
-        words.say("report_ties.some", tied=num(tied), total=num(rows)),
+        words.say(
+            f"report_ties.{'all' if tied == rows else 'some'}", tied=num(tied), total=num(rows)
+        ),
         words.say("report_ties.cost", share=percent(counts["largest"] / rows, 1))
         if 100 * counts.get("largest", 0) >= rows
         else words.say("report_ties.small"),
@@ -46,6 +65,7 @@ def findings(report: Report, words: Words) -> Iterator[Finding]:
 
 
 def _group(report: Report, group: TieGroup) -> dict[str, Any]:
+    features = report.explanation.forest.features
     used = [each.feature for each in report.ranked]
     mean = report.summary.mean_contributions.mean(axis=0)
     rule = sorted(group.rule, key=lambda condition: -mean[condition.feature])
@@ -53,17 +73,22 @@ def _group(report: Report, group: TieGroup) -> dict[str, Any]:
         "size": group.size,
         "prediction": group.prediction,
         "cause": group.cause,
-        "rule": [_condition(each) for each in rule[:_CONDITIONS]],
+        "rule": [_condition(each, features[each.feature]) for each in rule[:_CONDITIONS]],
         "conditions": len(rule),
         "inside": report.held and vars(look_inside(group, report.held.rows, used)),
     }
 
 
-def _condition(condition: Condition) -> dict[str, Any]:
-    """An infinite limit arrives as null."""
-    codes = condition.categories
+def _condition(condition: Condition, feature: Feature) -> dict[str, Any]:
+    """An infinite limit arrives as null. A long set of categories is told by those that it bars."""
+    codes, named = condition.categories, len(feature.categories or ())
+    empty = bool(condition.low >= condition.high) or codes == ()
+    barred = False
+    if codes and len(codes) > max(_SHORT, named / 2) and max(codes) < named:
+        barred, codes = True, tuple(np.delete(np.arange(named), codes).tolist())
     return vars(condition) | {
-        "empty": bool(condition.low >= condition.high) or codes == (),
+        "empty": empty,
+        "barred": barred,
         "categories": codes and codes[:_CATEGORIES],
-        "admitted": len(codes or ()),
+        "listed": len(codes or ()),
     }

@@ -75,8 +75,7 @@
       const [{ values }] = report.columns().filter(({ key }) => key === "prediction");
       const distance = (at) => Math.abs(values[at] - values[0]);
       const farthest = values.reduce((best, _, at) => (distance(at) >= distance(best) ? at : best), 0);
-      const typed = { read: (text) => rows.numbers[rows.find(text).exact[0]], accepts: t("report_rows.no_such_row") };
-      return { row: { ...field.among(rows.numbers[farthest], rows.numbers, "row"), typed }, asks: field.integer(null, 0), all: field.flag() };
+      return { row: { ...field.among(rows.numbers[farthest], rows.numbers, "row"), typed: report.typedRow() }, asks: field.integer(null, 0), all: field.flag() };
     },
 
     draw(given, state) {
@@ -98,7 +97,7 @@
       };
       const { output } = given.open;
       const [first, second] = both.map((row) => t("report_rows.gets", { row: phrases.subject(row), value: phrases.prediction(row.prediction, output) }));
-      return html`<div class="controls toolbar"><label>${t("report_rows.compare_with")} ${Leafsum.box({ key: "row", value: both[1].id || (report.given.rows.ids ? `#${state.row}` : state.row) })}</label>${Leafsum.fault("row")}</div>
+      return html`<div class="controls toolbar"><label>${t("report_rows.compare_with")} ${Leafsum.box({ key: "row", value: report.typedRow().write(state.row) })}</label>${Leafsum.fault("row")}</div>
         <p class="summary" tabindex="-1" data-arrival>${Leafsum.sentences(
           model.outputs > 1 && t("report_rows.margin_of", { name: phrases.outputs[output] }),
           first,

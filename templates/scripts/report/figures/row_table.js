@@ -131,7 +131,7 @@
       const line = (at) => {
         const number = rows.numbers[at];
         const compare = Leafsum.href("#fig-compare", "fig-compare", { row: number });
-        return html`<tr${number === given.current && html` aria-current="true"`}><th scope="row"><a href="${report.rowLink(number)}">${rows.ids?.[at] || (rows.ids ? `#${number}` : number)}</a></th>${columns.map(
+        return html`<tr${number === given.current && html` aria-current="true"`}><th scope="row"><a href="${report.rowLink(number)}">${rows.name(at)}</a></th>${columns.map(
           ({ values, text }) => html`<td>${text(values[at])}</td>`,
         )}<td><a class="versus" href="${compare}" title="${t("report_rows.compare_this")}" aria-label="${t("report_rows.compare_this")}">⇄</a></td></tr>`;
       };

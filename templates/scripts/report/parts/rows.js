@@ -31,6 +31,23 @@
     return at < 0 ? "" : report.columns().filter((each) => each.truth && each.shown).map(said).join(" · ");
   };
 
+  // For a box in which a row is typed: by its id if it has one, else by its number.
+  report.typedRow = () => {
+    const { rows } = report.given;
+    return {
+      read: (text) => (text.trim() ? rows.numbers[rows.find(text).exact[0]] : undefined),
+      write: (number) => rows.name(rows.indexOf(number)),
+      accepts: t("report_rows.no_such_row"),
+    };
+  };
+
+  // Paper has no controls to say which row this is, or that it was edited.
+  const nameOnPaper = () => {
+    const explorer = document.querySelector("leafsum-explorer");
+    const { number, edited } = Leafsum.explored(explorer);
+    document.querySelector("#open .on-paper").textContent = Leafsum.sentences(explorer.about, !edited && truth(number));
+  };
+
   const markOpenRow = () => {
     const list = document.querySelector("leafsum-row-table");
     const current = address.get("absent") === null ? document.querySelector("leafsum-explorer").state.row : null;
@@ -47,14 +64,15 @@
       markOpenRow();
       addEventListener("leafsum-address", markOpenRow);
       document.querySelector("leafsum-explorer").addEventListener("leafsum-change", markOpenRow);
+      addEventListener("beforeprint", nameOnPaper);
       document.querySelector("#open .print").addEventListener("click", () => print());
     });
     const caption = [say("report_rows.list_help"), loss && say("report_rows.worst_first"), !rows.whole && say("report_rows.some_held", counts)];
     const list = rows.count > 0 && figure({ id: "rows", name: "row_table", caption: caption.filter(Boolean).map((each) => [each, t("phrases.space")]) });
-    const explorer = { model, rows, outputs, features, running: true, note: truth, treesPage: "#fig-trees" };
-    return html`${!list && report.lead(say("report_rows.private"))}<div class="desk">${list && html`<div id="find">${list}</div>`}
+    const explorer = { model, rows, outputs, features, running: true, note: truth, byId: rows.ids && report.typedRow(), treesPage: "#fig-trees" };
+    return html`${!list && report.lead(say("report_rows.private"))}<div class="desk${model.outputs > 1 && " classes"}">${list && html`<div id="find">${list}</div>`}
       <div id="open"><p class="doubt absence" role="status"></p>
-        <div class="titled"><h3>${t("report_rows.open")}</h3><button type="button" class="print">${t("report_rows.print")}</button></div>
+        <div class="titled"><h3>${t("report_rows.open")}</h3><button type="button" class="print">${t("report_rows.print")}</button></div><p class="on-paper"></p>
         ${report.panels.above.map((draw) => draw())}
         ${figure({ id: "explorer", name: "explorer", data: explorer, caption: say("report_rows.explorer_help") })}
         ${report.panels.below.map((draw) => draw())}

@@ -16,12 +16,13 @@
     return [...prediction.slice(0, OUTPUTS).map(exact), ...(prediction.length > OUTPUTS ? ["…"] : [])].join(", ");
   };
 
-  const testOf = ({ feature, low, high, categories, admitted, also, without }) => {
+  const testOf = ({ feature, low, high, categories, listed, barred, also, without }) => {
     const { phrases } = report.given;
     const name = phrases.names[feature];
-    if (categories) {
-      const more = admitted > categories.length ? [t("phrases.more", { count: num(admitted - categories.length) })] : [];
-      return `${name} ∈ {${[...categories.map((code) => phrases.value(feature, code)), ...more].join(", ")}}`;
+    if (categories && listed) {
+      const names = categories.map((code) => phrases.value(feature, code));
+      if (listed > names.length) names.push(t("phrases.more", { count: num(listed - names.length) }));
+      return listed === 1 ? `${name} ${barred ? "≠" : "="} ${names[0]}` : `${name} ${barred ? "∉" : "∈"} {${names.join(", ")}}`;
     }
     let test = `${low === null ? "" : `${exact(low)} ≤ `}${name} < ${exact(high)}`;
     if (high === null) test = low === null ? t("report_ties.is_present", { name }) : `${name} ≥ ${exact(low)}`;
@@ -66,13 +67,12 @@
       ${ruleOf(group)}<p>${[differences(group), outcomes(group), opens].filter(Boolean).map((each) => [each, t("phrases.space")])}</p></details>`;
   };
 
-  report.part("ties", ({ distinct, groups, rows, pairs, minSize, largest }) => {
+  report.part("ties", ({ only, tied, distinct, causes, pairs, minSize, largest }) => {
     const { model, explainedRows: total, files } = report.given;
-    const tied = Object.values(rows).reduce((sum, count) => sum + count);
-    if (!tied) return html`${report.lead(say("report_ties.none"))}<p>${say("report_ties.why")}</p>`;
+    if (only) return html`${report.lead(say(only))}<p>${say("report_ties.why")}</p>`;
     const classesOnly = ["argmax", "step"].includes(model.link);
     const keyOf = (cause) => (cause === "saturated_link" && classesOnly ? "class_only" : cause);
-    const causes = Object.keys(groups).filter((cause) => groups[cause]);
+    const present = Object.keys(causes).filter((cause) => causes[cause][1]);
     const file = files.find((name) => name.startsWith("ties."));
     const [first] = largest;
     const costs = [
@@ -80,17 +80,17 @@
       first ? say("report_ties.cost_step", { count: num(first.size), share: share(first.size, total) }) : say("report_ties.small"),
       first && outcomes(first) && say("report_ties.in_largest", { said: outcomes(first) }),
     ];
-    const remedies = [...causes.map((cause) => say(`report_ties.part_${keyOf(cause)}`)), first && differences(first) && say("report_ties.in_largest", { said: differences(first) })];
+    const remedies = [...present.map((cause) => say(`report_ties.part_${keyOf(cause)}`)), first && differences(first) && say("report_ties.in_largest", { said: differences(first) })];
     const list = (items) => html`<ul>${items.filter(Boolean).map((item) => html`<li>${item}</li>`)}</ul>`;
-    return html`${report.lead([say("report_ties.some", { tied: num(tied), total: num(total) }), t("phrases.space"), say(distinct === 1 ? "report_ties.all_one" : "report_ties.distinct", { count: num(distinct) })])}
-      <div class="pair"><section id="cost"><h3>${t("report_ties.costs")}</h3>${list(costs)}</section><section id="parting"><h3>${t("report_ties.parting")}</h3>${list(remedies)}</section></div>
+    return html`${report.lead([say(tied === total ? "report_ties.all" : "report_ties.some", { tied: num(tied), total: num(total) }), t("phrases.space"), say(distinct === 1 ? "report_ties.all_one" : "report_ties.distinct", { count: num(distinct) })])}
+      <div class="pair"><section id="cost"><h3>${t("report_ties.costs")}</h3>${list(costs)}</section>${remedies.some(Boolean) && html`<section id="parting"><h3>${t("report_ties.parting")}</h3>${list(remedies)}</section>`}</div>
       <h3 id="causes">${t("report_ties.causes")}</h3><p>${say("report_ties.why")}</p>
       ${report.table({
         id: "causes",
         caption: t("report_ties.causes_caption"),
         header: [t("report_ties.cause"), t("report_ties.happens"), t("report_ties.groups"), t("report.rows")],
         words: 2,
-        lines: Object.keys(groups).map((cause) => [t(`report_ties.${cause}`), t(`report_ties.means_${keyOf(cause)}`), num(groups[cause]), num(rows[cause])]),
+        lines: Object.entries(causes).map(([cause, counts]) => [t(`report_ties.${cause}`), t(`report_ties.means_${keyOf(cause)}`), ...counts.map(report.crowd)]),
       })}
       ${first && html`<h3 id="groups">${t("report_ties.largest")}</h3><p>${say("report_ties.largest_help")}</p><div class="tie-groups">${largest.map(groupOf)}</div>`}
       <p>${say(report.given.private ? "report_ties.larger_in_file" : "report_ties.all_in_file", { count: minSize, file: html`<a href="data/${file}" download>${file}</a>` })}</p>`;
