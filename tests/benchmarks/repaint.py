@@ -1,4 +1,4 @@
-"""How long the explorer takes to follow an edit, on 300 trees of depth 6 and 20 features.
+"""How long the explorer takes to follow an edit.
 
 Run it alone with `python tests/benchmarks/repaint.py`.
 """
@@ -7,6 +7,15 @@ import statistics
 import sys
 import tempfile
 from pathlib import Path
+
+import workloads
+import xgboost
+
+from leafsum.course.kit.tools import chromium
+from leafsum.export.study import study
+
+# Name -> features, classes, rounds. The trees have depth 6.
+MODELS = {"medium": (20, 2, 300), "wide": (500, 2, 100), "classes": (20, 300, 3)}
 
 # From the input event until styles and layout are done, with a tree browser following along.
 EDITS = """async () => {
@@ -25,14 +34,20 @@ EDITS = """async () => {
 }"""
 
 
-def repaint_ms():
+def explained(features, classes, rounds):
+    frame = workloads.synthetic(10_000, features, classes)
+    X = frame.drop(columns="y").round(2)
+    model = xgboost.XGBClassifier(n_estimators=rounds, learning_rate=0.1).fit(X, frame["y"])
+    return study("model", model.get_booster(), X[:20]).explained
+
+
+def repaint_ms(shape):
     """The median, in milliseconds."""
-    from figure_pages import build, deep
-    from leafsum.course.kit.tools import chromium
+    from figure_pages import build
 
     figures = {"explorer": "explorer(model)", "browser": "tree_browser(model)"}
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        site = build(Path(folder), {"index": figures}, model=deep(6, 300, rows=10_000))
+        site = build(Path(folder), {"index": figures}, model=explained(*MODELS[shape]))
         page = browser.new_page()
         page.goto((site / "index.html").as_uri())
         return statistics.median(page.evaluate(EDITS))
@@ -40,4 +55,5 @@ def repaint_ms():
 
 if __name__ == "__main__":
     sys.path.insert(0, str(Path(__file__).parents[1]))
-    print(f"{repaint_ms():.1f} ms")
+    for name in MODELS:
+        print(f"{name}: {repaint_ms(name):.1f} ms")
