@@ -8,6 +8,9 @@ import pandas as pd
 import pytest
 import xgboost as xgb
 from playwright.sync_api import expect
+from sklearn.compose import make_column_transformer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 import leafsum
 from accessibility import Audit
@@ -317,6 +320,19 @@ def test_many_classes_say_that_they_scroll_and_show_the_predicted_one(read, tmp_
     expect(likeliest).to_be_in_viewport()
 
 
+def test_a_pipelines_rules_admit_or_bar_the_value_that_it_routes_apart(read, tmp_path):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"debt": random.integers(-2, 3, 400), "shop": random.integers(0, 30, 400)})
+    # In a sparse matrix a zero is missing, and so may go either way.
+    steps = make_column_transformer((OneHotEncoder(), ["shop"]), remainder="passthrough")
+    y = (frame.debt == 0) | (frame.debt == 2)
+    model = make_pipeline(steps, xgb.XGBRegressor(n_estimators=1, max_depth=1)).fit(frame, y)
+    page = read(leafsum.explain(model, frame, out=tmp_path / "r", lang="en").path, "#ties")
+    barring, admitting = page.locator(".tie-groups li").all_text_contents()
+    assert re.match(r"debt < [\d.]+ and ≠ 0", barring)
+    assert re.match(r"debt ≥ [\d.]+ or = 0", admitting)
+
+
 def test_a_rule_over_very_many_categories_lists_those_that_it_bars(read, tmp_path):
     names = [f"shop{code}" for code in range(20_000)]
     frame = pd.DataFrame({"shop": pd.Categorical.from_codes(np.arange(20_000), names)})
@@ -329,8 +345,8 @@ def test_a_rule_over_very_many_categories_lists_those_that_it_bars(read, tmp_pat
     expect(read(folder, "#ties").locator("[open] li")).to_contain_text("shop ≠ shop7")
 
 
-def test_the_addresses_of_the_first_releases_example_lead_to_their_places(visit, report, tmp_path):
-    shutil.copy(report / "index.html", tmp_path)
+def test_the_published_examples_addresses_lead_to_their_places(visit, attacked, tmp_path):
+    shutil.copy(attacked / "index.html", tmp_path)
     publish_former_pages(tmp_path)
     page = visit(tmp_path / "zh/rows.html", "?fig-explorer.row=7#top")
     expect(page.locator("#rows leafsum-explorer .identity")).to_have_text("样本 7")

@@ -51,8 +51,9 @@ def report(explain, home):
 def traces(folder):
     """Which of the first row's own values are anywhere in a report."""
     found = everything(folder)
-    marks = [b"person-0", str(ODD_INCOME).encode(), np.float32(ODD_INCOME).tobytes()]
-    return [mark in found for mark in (*marks, np.float64(ODD_TARGET).tobytes())]
+    numbers = np.float32(ODD_INCOME), np.float64(ODD_TARGET)
+    held = (str(number).encode() in found or number.tobytes() in found for number in numbers)
+    return [b"person-0" in found, *held]
 
 
 def test_no_other_column_and_no_local_path_is_written(report, home):
@@ -140,7 +141,10 @@ def test_a_late_failure_leaves_the_old_report_whole(report, home, monkeypatch):
     ("model", "unwanted"),
     [
         ("model.pkl", {"xgboost", "mkdocs", "pyarrow"}),
-        ("secret-model.json", {"sklearn", "pandas", "matplotlib", "mkdocs", "markdown", "yaml"}),
+        (
+            "secret-model.json",
+            {"sklearn", "pandas", "matplotlib", "mkdocs", "markdown", "quickjs", "yaml"},
+        ),
     ],
 )
 def test_the_command_imports_only_what_it_needs(home, tmp_path, model, unwanted):

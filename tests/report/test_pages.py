@@ -7,19 +7,25 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost as xgb
+from sklearn.compose import make_column_transformer
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
 
 import leafsum
 from leafsum.analysis.directions import way_of
 from leafsum.analysis.explanation import Explanation
+from leafsum.analysis.metrics import definitions
 from leafsum.errors import InputError
 from leafsum.report.build import build_report
 from leafsum.resources import DOCS
 from leafsum.table.objects import read_object
+from leafsum.text.locale import load_locales
 from models import zoo_cases
 from reports import exported, fitted, hostile, people, text_of, unpacked
 
 # One case of each name, from the newest version that has it.
 CASES = {case.path.parent.name: case for case in zoo_cases()}
+LOCALES = load_locales()
 
 
 def rendered(model, table, folder, **options):
@@ -37,6 +43,8 @@ def test_every_kind_of_model_gets_its_overview(name, tmp_path):
     assert f"Objective {forest.objective}" in text and f"目标函数 {forest.objective}" in text
     assert f"Trees {len(forest.file_trees)}" in text
     assert not re.search(r"\b(nan|inf|None)\b|[{}`]|\*\*", text)
+    for key in definitions(forest):
+        assert LOCALES["en"].t(f"metrics.{key}").replace("`", "").replace("**", "") in text
     assert ("The measures" in text) != forest.objective.startswith(("rank:", "survival:"))
 
 
@@ -112,7 +120,17 @@ def test_the_top_names_what_is_doubtful(tmp_path):
 
     leafsum.explain(model, X.assign(income=X.income + 25), out=tmp_path)
     top = text_of(tmp_path / "index.html").partition("What is predicted")[0]
-    assert "than they divided the training rows, in income" in top and "misread" not in top
+    assert "divide them differently in income" in top and "misread" not in top
+
+
+def test_the_top_says_when_a_step_mixes_columns(tmp_path):
+    X, score = people()
+    X["rent"] = X.income**0.5
+    steps = make_column_transformer((PCA(1), ["income", "rent"]), ("passthrough", ["age"]))
+    model = make_pipeline(steps, xgb.XGBRegressor(n_estimators=3)).fit(X, score)
+    leafsum.explain(model, X, out=tmp_path, lang="en")
+    top = text_of(tmp_path / "index.html").partition("What is predicted")[0]
+    assert "mix columns" in top and top.endswith("recompute them: pca__pca0. ")
 
 
 def test_the_page_links_to_the_course_only_if_it_has_an_address(tmp_path, monkeypatch):

@@ -26,15 +26,21 @@ def chart_styles() -> str:
 def scripts(patterns: Iterable[str]) -> dict[str, str]:
     """Files under templates/scripts/ by name, such as "figures/tree", each after what it needs."""
     found: dict[str, str] = {}
-    for pattern in patterns:
+
+    def add(pattern: str) -> None:
         for file in sorted(_SCRIPTS.glob(f"{pattern}.js")):
-            name = file.relative_to(_SCRIPTS).with_suffix("").as_posix()
+            name = file.as_posix().removeprefix(f"{_SCRIPTS.as_posix()}/").removesuffix(".js")
             if name not in found:
                 code = file.read_text("utf-8")
                 needs = re.match(r"// needs: (.*)", code)
-                found |= scripts(needs[1].split() if needs else ())
+                for needed in needs[1].split() if needs else ():
+                    add(needed)
                 # Readers need no comments or indents. Each line keeps its number, for errors.
-                found[name] = re.sub(r"(?m)^ *(//.*)?", "", code)
+                lines = (line.lstrip(" ") for line in code.split("\n"))
+                found[name] = "\n".join("" if line.startswith("//") else line for line in lines)
+
+    for pattern in patterns:
+        add(pattern)
     return found
 
 

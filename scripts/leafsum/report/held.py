@@ -21,7 +21,8 @@ class Held:
 def hold(rows: Openable, included: Openable | None) -> Held:
     count = len(rows.margin)
     probe = take(rows, slice(None, None, -(-rows.batch.values.size // _PROBED)))
-    if len(probe.margin) < count:  # so that a large table is packed only once, as a rule
+    # So that a table which may not fit is packed only once, as a rule.
+    if len(probe.margin) < count and 2 * rows.batch.values.nbytes > OPENABLE_BYTES:
         count = min(count, max(1, OPENABLE_BYTES * len(probe.margin) // len(_packed(probe))))
     while True:
         chosen = thinned(rows, count)

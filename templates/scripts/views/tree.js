@@ -54,7 +54,7 @@
   // A node that was unfolded stays focusable, so that the keyboard keeps its place.
   const drawn = (box) => {
     const pressable = box.folded || box.choosable;
-    const button = pressable && html` role="button" aria-label="${t(box.folded ? "tree.unfold" : "tree.choose", { node: box.id, test: box.title })}" ${Leafsum.sets({ node: box.id })}`;
+    const button = pressable && html` role="button" aria-description="${t(box.folded ? "tree.unfold" : "tree.choose", { node: box.id, test: box.title })}" ${Leafsum.sets({ node: box.id })}`;
     const focus = (pressable || box.reached) && html` tabindex="${pressable ? 0 : -1}"`;
     return html`<g class="node ${box.kind}${box.chosen && " chosen"}" data-node="${box.id}"${focus}${button}><title>${box.title}</title>${box.edge && html`<path class="edge" d="${box.edge}"/>`}
       <g transform="translate(${box.x} ${box.y})">${box.answer && html`<text class="answer" y="-5">${box.answer}</text>`}<rect class="frame" x="${-box.width / 2}" width="${box.width}" height="${box.height}" rx="6"/>${box.lines.map(
