@@ -24,7 +24,6 @@ from leafsum.errors import InputError
 from leafsum.model.forest import Floats, Forest, Ints
 from leafsum.model.link import apply_link
 from leafsum.model.model import Model
-from leafsum.model.referee import Rows
 from leafsum.table.batch import Batch
 
 # How many rows are compared with pred_contribs, whose work per row is about the sum of the leaves'
@@ -84,21 +83,21 @@ class Work:
         forest, referee, batch = self._forest, self._referee, self.batch
         matrix = referee.matrix(batch.seen, batch.base_margin)
         leaves = _by_column(referee.leaves(matrix))
-        if "predicted" not in vars(self):
-            self.predicted = self._predict(matrix)
-        margin, prediction = self.predicted.margin, self.predicted.prediction
+        margin, prediction = referee.margin(matrix), referee.prediction(matrix)
         del matrix  # twice the size of the values
         added = _add_leaves(forest, leaves, batch.base_margin, np.float32)
         self._checks.append(compare("leaf_sum", batch.rows, added, margin, self._allowed))
+        if "predicted" not in vars(self):
+            self.predicted = self._checked(margin, prediction)
         return Scored(forest, batch, leaves, margin, prediction)
 
     @cached_property
     def predicted(self) -> Predicted:
-        return self._predict(self._referee.matrix(self.batch.seen, self.batch.base_margin))
+        matrix = self._referee.matrix(self.batch.seen, self.batch.base_margin)
+        return self._checked(self._referee.margin(matrix), self._referee.prediction(matrix))
 
-    def _predict(self, matrix: Rows) -> Predicted:
+    def _checked(self, margin: Floats, prediction: Floats) -> Predicted:
         batch = self.batch
-        margin, prediction = self._referee.margin(matrix), self._referee.prediction(matrix)
         linked, allowed = apply_link(self._forest.link, margin), link_tolerance(prediction)
         self._checks.append(compare("link", batch.rows, linked, prediction, allowed))
         if piped := self._explainer.model.pipeline:

@@ -42,7 +42,7 @@ class NumberBins:
     def add(self, side: int, values: Floats) -> None:
         known = values[~np.isnan(values)].astype(np.float64)
         # Nine comparisons take less time than one search.
-        reached = [len(known), *(np.count_nonzero(known >= edge) for edge in self._edges), 0]
+        reached = [len(known), *(int(np.count_nonzero(known >= edge)) for edge in self._edges), 0]
         self._counts[side] += [*-np.diff(reached), len(values) - len(known)]
         self._sums[side] += known.sum()
 

@@ -11,7 +11,7 @@ from leafsum.analysis.change.moves import Movers
 from leafsum.analysis.change.scores import compare_scores, scores_of
 from leafsum.analysis.change.stability import CategoryBins, NumberBins
 from leafsum.analysis.checks import merge_checks
-from leafsum.analysis.decisions.rule import has_cutoff, is_above
+from leafsum.analysis.decisions.rule import has_cutoff, is_above, usual_cutoff
 from leafsum.analysis.explanation import Explanation
 from leafsum.analysis.privacy import in_crowds
 from leafsum.analysis.results import Check, Predicted
@@ -37,7 +37,7 @@ class Tally:
         self._private = current.private
         self._cutoff = current.cutoff
         if self._cutoff is None and has_cutoff(current.forest):
-            self._cutoff = 0.0 if current.forest.link == "identity" else 0.5
+            self._cutoff = usual_cutoff(current.forest.link)
         self._sides = _Side(earlier), _Side(current)
         self._matching = match(earlier, current)
         self._bins = _bins(earlier, current, self._matching) if baseline.other_table else {}
