@@ -88,15 +88,15 @@ class Work:
         added = _add_leaves(forest, leaves, batch.base_margin, np.float32)
         self._checks.append(compare("leaf_sum", batch.rows, added, margin, self._allowed))
         if "predicted" not in vars(self):
-            self.predicted = self._checked(margin, prediction)
+            self.predicted = self._predicted_as(margin, prediction)
         return Scored(forest, batch, leaves, margin, prediction)
 
     @cached_property
     def predicted(self) -> Predicted:
         matrix = self._referee.matrix(self.batch.seen, self.batch.base_margin)
-        return self._checked(self._referee.margin(matrix), self._referee.prediction(matrix))
+        return self._predicted_as(self._referee.margin(matrix), self._referee.prediction(matrix))
 
-    def _checked(self, margin: Floats, prediction: Floats) -> Predicted:
+    def _predicted_as(self, margin: Floats, prediction: Floats) -> Predicted:
         batch = self.batch
         linked, allowed = apply_link(self._forest.link, margin), link_tolerance(prediction)
         self._checks.append(compare("link", batch.rows, linked, prediction, allowed))
