@@ -42,6 +42,19 @@ def test_each_figure_names_its_subject_and_shows_its_numbers(result):
     assert "middle" in words(result.tree(4))
 
 
+@pytest.mark.parametrize("labels", [np.arange(200)[::-1] * 7, [f"A-{n}" for n in range(200)]])
+def test_a_row_goes_by_its_label_and_not_by_its_position(labels):
+    X, score = people()
+    X.index = labels
+    result = leafsum.explain(fitted(xgb.XGBClassifier, X, score > score.median()), X, out=None)
+    row = result.row(labels[1])
+    assert repr(row).startswith(f"Row {labels[1]}: margin ")
+    for figure in (row.waterfall(), row.ledger()):
+        assert str(labels[1]) in words(figure).split(":")[0]
+    tied = result.predictions["prediction"][result.ties["first_row"]]
+    assert len(tied) and list(np.float32(result.ties["prediction"])) == list(tied)
+
+
 def test_users_names_stay_text_in_a_figure():
     booster, X, y, ids = hostile()
     result = leafsum.explain(booster, X, y, out=None, id=ids, lang="zh")

@@ -48,6 +48,8 @@ def test_with_a_folder_the_same_result_comes_back_and_equals_the_exports(credit,
         frame = getattr(result, name)
         pd.testing.assert_frame_equal(getattr(written, name), frame)
         file = exported(written.path, name)
+        if name == "ties":  # a file knows positions, and a frame labels
+            file["first_row"] = X.index[file["first_row"]]
         file = file.drop(
             columns=["row", "id", "output"] if name == "contributions" else "row", errors="ignore"
         )

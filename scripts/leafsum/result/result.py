@@ -69,8 +69,14 @@ class Result:
 
     @cached_property
     def ties(self) -> pd.DataFrame:
-        """A line for each group of rows with one prediction, the largest first."""
-        return frames.of_ties(self._explanation)
+        """A line for each group of rows with one prediction, the largest first.
+
+        `first_row` is a label in the index, as in the other frames.
+        """
+        ties = frames.of_ties(self._explanation)
+        if self._given_index is not None and "first_row" in ties:
+            ties["first_row"] = list(self._given_index[ties["first_row"]])
+        return ties
 
     @property
     def metrics(self) -> dict[str, float]:

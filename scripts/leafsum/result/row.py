@@ -1,7 +1,8 @@
 """One row of a result."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from leafsum.analysis.results import Explained
@@ -10,11 +11,15 @@ from leafsum.result.frames import as_shown, of_contributions
 from leafsum.result.pictures import Figure, Pictures
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Row:
     label: object  # in the frames' index
-    _explained: Explained = field(repr=False)
-    _pictures: Pictures = field(repr=False)
+    _explained: Explained
+    _pictures: Pictures
+
+    def __repr__(self) -> str:
+        margin, prediction = (str(np.float32(each)) for each in (self.margin, self.prediction))
+        return f"Row {self.label}: margin {margin}, prediction {prediction}"
 
     @property
     def values(self) -> pd.Series:
@@ -45,8 +50,17 @@ class Row:
 
     def waterfall(self, output: int | None = None) -> Figure:
         """From the bias to the prediction. The default output is the likeliest class."""
-        return self._pictures.waterfall(self._explained, output)
+        return self._pictures.waterfall(self._labelled(), output)
 
     def ledger(self, output: int | None = None, trees: int = 10) -> Figure:
         """The sum, tree by tree: so many `trees` in words, and one line for the rest."""
-        return self._pictures.ledger(self._explained, output, trees)
+        return self._pictures.ledger(self._labelled(), output, trees)
+
+    def _labelled(self) -> Explained:
+        """Under its label, since its position may be the label of another row."""
+        batch = self._explained.batch
+        if isinstance(self.label, int | np.integer) and 0 <= self.label < 2**31:
+            batch = replace(batch, rows=np.array([self.label]))
+        elif batch.ids is None:
+            batch = replace(batch, ids=np.array([str(self.label)], object))
+        return replace(self._explained, batch=batch)
