@@ -1,23 +1,36 @@
 // needs: views/dependence
 // Each feature's contribution against its value, a few features at a time. views/points.js lists its data.
-// Its state is `output`, `feature` (the first shown) and `by`, another partner for that one.
+// Its state is `output`, `feature` (the first shown, or null for the most important) and `by`, another partner for that one.
 {
   const { html, t, field, single } = Leafsum;
   const PANELS = 6;
   const [NARROWEST, GAP] = [320, 24];
 
-  const shown = ({ points }, { output, feature, by }) => {
-    const { features, numbers, offsets } = points;
-    const first = features.indexOf(feature);
+  const binsOf = ({ offsets, starts, rows, means }, output, at) => {
+    const own = (array, skipped = 0) => array.subarray(skipped + offsets[at], skipped + offsets[at + 1]);
+    return { starts: own(starts), rows: own(rows), heights: own(means, output * offsets.at(-1)) };
+  };
+
+  // A feature that matters for one output may do nothing for another.
+  const ranked = ({ model, points }, output) => {
+    if (model.outputs === 1) return points.features;
+    const total = (feature, at) => {
+      const { heights, rows } = points.numbers ? { heights: points.heightsOf(output, feature) } : binsOf(points, output, at);
+      return heights.reduce((sum, height, index) => sum + Math.abs(height) * (rows?.[index] ?? 1), 0);
+    };
+    return points.features.map((feature, at) => [feature, total(feature, at)]).sort((a, b) => b[1] - a[1]).map(([feature]) => feature);
+  };
+
+  const shown = (given, { output, feature, by }) => {
+    const [{ points }, features] = [given, ranked(given, output)];
+    const first = features.indexOf(feature ?? features[0]);
     return features.slice(first, first + PANELS).map((own, offset) => {
-      const at = first + offset;
-      if (!numbers) {
-        const bins = (array, skipped = 0) => array.subarray(skipped + offsets[at], skipped + offsets[at + 1]);
-        return { feature: own, starts: bins(points.starts), rows: bins(points.rows), heights: bins(points.means, output * offsets.at(-1)) };
-      }
+      const at = points.features.indexOf(own);
+      if (!points.numbers) return { feature: own, output, ...binsOf(points, output, at) };
       const partner = (offset ? null : by) ?? points.partners[at];
       return {
         feature: own,
+        output,
         partner,
         values: points.valuesOf(own),
         others: partner < 0 ? null : points.valuesOf(partner),
@@ -27,7 +40,9 @@
     });
   };
 
-  const toolbar = ({ points: { features }, phrases }, { output, feature }) => {
+  const toolbar = (given, { output, feature: chosen }) => {
+    const [{ phrases }, features] = [given, ranked(given, output)];
+    const feature = chosen ?? features[0];
     const first = features.indexOf(feature);
     const outputs = Leafsum.outputMenu(phrases.outputs, output);
     const turn = (key, to, possible) => html`<button type="button" aria-disabled="${String(!possible)}" ${Leafsum.sets(possible ? { feature: features[to] } : {})}>${t(key)}</button>`;
@@ -44,7 +59,7 @@
 
     fields: ({ model, points, output }) => ({
       output: field.integer(output ?? 0, 0, model.outputs - 1),
-      feature: field.choice(points.features[0], points.features),
+      feature: field.choice(null, points.features),
       by: field.choice(null, points.columns ?? []),
     }),
 

@@ -1,6 +1,7 @@
 // What the figures around the open row share.
 //   report.cutoff()          the one that the reader has chosen in Decisions
 //   report.isAbove(prediction, cutoff)   as analysis/decisions/rule.py has it
+//   report.sidedText(prediction, cutoff)   the prediction, in more digits if rounding would change its side
 //   report.follow(element, signal, rest)   for `connect`: keeps `given.open` and `given.cutoff` up to
 //       date. After an edit it waits `rest` ms for the next, and is marked data-stale meanwhile.
 {
@@ -15,6 +16,12 @@
   };
 
   report.isAbove = (prediction, cutoff) => prediction >= Math.fround(cutoff);
+
+  report.sidedText = (prediction, cutoff) => {
+    const text = report.given.phrases.prediction([prediction], 0);
+    const read = Math.fround(Leafsum.parse(text.replaceAll(",", "")));
+    return report.isAbove(read, cutoff) === report.isAbove(prediction, cutoff) ? text : Leafsum.exact(prediction);
+  };
 
   report.follow = (element, signal, rest = 0) => {
     let timer;

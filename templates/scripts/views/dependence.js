@@ -1,8 +1,8 @@
 // needs: views/points
 // One feature's contribution against its value, as a chart.
-//   Leafsum.dependenceDots(phrases, {feature, values, heights, strongest, partner, others}, width)
+//   Leafsum.dependenceDots(phrases, {feature, output, values, heights, strongest, partner, others}, width)
 //       `others` are the rows' values of the feature `partner`, which colour the dots
-//   Leafsum.dependenceBins(phrases, {feature, starts, rows, heights}, width)   as analysis's Trend
+//   Leafsum.dependenceBins(phrases, {feature, output, starts, rows, heights}, width)   as analysis's Trend
 {
   const { html, t, exact, Scale, textWidth, widest } = Leafsum;
   const CATEGORIES = 12; // that get a place of their own
@@ -26,15 +26,16 @@
     }
     const [lower, upper] = Leafsum.thirds(values);
     return {
-      names: [["low", `≤ ${exact(lower)}`], ["middle", t("dependence.up_to", { value: exact(upper) })], ["high", `> ${exact(upper)}`], ["other", t("phrases.missing")]],
+      names: [["low", `≤ ${exact(lower)}`], ["middle", t("dependence.between", { low: exact(lower), high: exact(upper) })], ["high", `> ${exact(upper)}`], ["other", t("phrases.missing")]],
       of: (value) => Leafsum.shadeOf(value, [lower, upper]),
     };
   };
 
-  // Equal places, with slanted names.
+  // Equal places, with names that slant if they must.
   const slots = (names, peers, left, width) => {
     const step = (width - left) / names.length;
     const at = (slot) => Math.round(left + step * (slot + 0.5));
+    if (widest(names) + 6 <= step) return { at, step, height: 26, draw: (bottom) => Leafsum.xAxis(names.map((text, slot) => ({ at: at(slot), text })), bottom) };
     const texts = names.map((name, slot) => peers ? Leafsum.shorten(name, peers, Math.min(120, 1.45 * at(slot))) : name);
     const draw = (bottom) => html`<g class="slanted">${texts.map((text, slot) => html`<text transform="translate(${at(slot) + 3} ${bottom + 11}) rotate(-42)">${text}</text>`)}</g>`;
     return { at, step, draw, height: Math.round(20 + 0.62 * widest(texts)) };
@@ -66,13 +67,16 @@
   };
 
   // `across(left)` makes the horizontal axis, and `marks(axis, y)` what stands on it.
-  const panel = (phrases, { feature, heights }, width, key, across, marks) => {
+  const panel = (phrases, { feature, heights, output }, width, key, across, marks) => {
     const top = 32 + (key?.height ?? 0);
     const y = Scale.around([0, ...heights], top + PLOT, top);
-    const left = 10 + Math.max(30, widest(y.ticks(5).map(({ text }) => text)));
+    const left = 26 + Math.max(20, widest(y.ticks(5).map(({ text }) => text)));
     const [axis, bottom, name] = [across(left), top + PLOT + 8, phrases.names[feature]];
+    const { outputs } = phrases;
+    const title = outputs.length > 1 ? t("dependence.to", { name: Leafsum.shorten(outputs[output], outputs, PLOT - 70) }) : t("dependence.contribution");
     return Leafsum.chart({ width, height: bottom + axis.height, kind: "dotted dependence" }, html`<title>${t("dependence.of", { name })}</title>
       <text y="16" class="heading">${Leafsum.shorten(name, phrases.names, width / 1.15)}</text>${key?.markup}
+      <text class="lead" transform="translate(12 ${top + PLOT / 2}) rotate(-90)" text-anchor="middle">${title}</text>
       ${Leafsum.yAxis(y.ticks(5), left, width - left)}<path class="zero" d="M${left} ${y.at(0)}H${width}"/>${axis.draw(bottom)}${marks(axis, y)}`);
   };
 

@@ -49,6 +49,15 @@
     return [total("waterfall.bias", ends[0]), ...bars.map(step), total("waterfall.margin", margin[output])];
   };
 
+  // Probabilities take the last one's decimals, so that the column lines up, unless that would make one 0 or 1.
+  const runningOf = (phrases, steps) => {
+    const values = steps.map(({ to }) => Leafsum.link(phrases.model.link, [to])[0]);
+    const texts = values.map((value) => phrases.prediction([value], 0));
+    const decimals = /^0\.(\d{1,6})$/.exec(texts.at(-1))?.[1].length;
+    if (phrases.model.link !== "sigmoid" || !decimals) return texts;
+    return values.map((value, at) => (/^[01]\.0*$/.test(num(value, Math.max(4, decimals))) ? texts[at] : num(value, Math.max(4, decimals))));
+  };
+
   const shapeOf = (x, { from, to }) => {
     if (from === undefined) return `M${x.at(to)} -7l6 7-6 7-6-7z`;
     const [start, end] = [x.at(from), x.at(to)];
@@ -72,7 +81,7 @@
     // Rounded up, so that the bars hold still while a value changes.
     const roundUp = (length) => 20 * Math.ceil(length / 20);
     const { link } = phrases.model;
-    const after = running && ALONE.includes(link) ? steps.map(({ to }) => phrases.prediction(Leafsum.link(link, [to]), 0)) : null;
+    const after = running && ALONE.includes(link) ? runningOf(phrases, steps) : null;
     const last = after ? Math.max(64, roundUp(BOLD * widest(after))) + 4 : 0;
     const amounts = last + Math.max(after ? 60 : 80, roundUp(BOLD * widest(steps.map(({ amount }) => amount)) + (after ? 0 : 14)));
     const asked = roundUp(widest(steps.map((step) => step.title))) + 4;

@@ -15,12 +15,13 @@ from leafsum.text.numbers import exact, num, percent
 
 
 def data(report: Report) -> dict[str, Any] | None:
-    decisions = report.summary.decisions
+    decisions, metrics = report.summary.decisions, report.summary.metrics
     if not (decisions.cutoffs or decisions.residuals or decisions.confusion is not None):
         return None
     found: dict[str, Any] = {
         "start": _cutoff(report),
         "chosen": report.explanation.cutoff is not None,
+        "auc": metrics.values.get("auc") if metrics and len(decisions.cutoffs) == 1 else None,
         "cutoffs": [vars(each) for each in decisions.cutoffs],
         "residuals": [vars(each) for each in decisions.residuals],
     }
@@ -66,6 +67,7 @@ def _at_the_cutoff(report: Report, words: Words, cutoffs: Cutoffs) -> Finding:
 
 
 def _commonest_mistake(report: Report, words: Words, confusion: Counts) -> Iterator[Finding]:
+    private = report.explanation.private
     mistakes = confusion - np.diag(confusion.diagonal())
     actual, predicted = divmod(int(mistakes.argmax()), len(mistakes))
     if count := int(mistakes[actual, predicted]):
@@ -73,9 +75,7 @@ def _commonest_mistake(report: Report, words: Words, confusion: Counts) -> Itera
             "report_decisions.finding_mistake",
             actual=words.classes[actual],
             predicted=words.classes[predicted],
-            count=words.t("report.at_least", count=num(count))
-            if report.explanation.private
-            else num(count),
+            count=words.t("report.at_least", count=num(count)) if private else num(count),
         )
         yield Finding(words.t("report_decisions.misses"), text, "#decisions")
 

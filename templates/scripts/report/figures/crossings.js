@@ -18,19 +18,13 @@
     return given.found.crossings;
   };
 
-  // Rounding must not put it back on the other side.
-  const predictionText = (prediction, cutoff) => {
-    const text = report.given.phrases.prediction([prediction], 0);
-    return report.isAbove(Math.fround(Leafsum.parse(text)), cutoff) === report.isAbove(prediction, cutoff) ? text : Leafsum.exact(prediction);
-  };
-
   const line = ({ open, cutoff }, { feature, value, prediction, others }) => {
     const { phrases } = report.given;
     const name = phrases.names[feature];
     const more = others.slice(0, OTHERS).map((code) => phrases.value(feature, code));
     if (others.length > OTHERS) more.push(t("phrases.more", { count: num(others.length - OTHERS) }));
     return html`<tr><th scope="row">${name}</th><td>${phrases.value(feature, open.values[feature])}</td>
-      <td><b>${phrases.value(feature, value)}</b>${more.length > 0 && html` <span class="hint">${say("or_others", { names: more.join(t("report.comma")) })}</span>`}</td><td class="number">${predictionText(prediction, cutoff)}</td>
+      <td><b>${phrases.value(feature, value)}</b>${more.length > 0 && html` <span class="hint">${say("or_others", { names: more.join(t("report.comma")) })}</span>`}</td><td class="number">${report.sidedText(prediction, cutoff)}</td>
       <td class="controls"><button type="button" name="x${feature}" value="${Leafsum.typed(value)}" aria-label="${say("try_it", { name })}">${say("try")}</button></td></tr>`;
   };
 

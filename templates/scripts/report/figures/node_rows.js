@@ -6,6 +6,7 @@
   const say = (key, values) => t(`report_trees.${key}`, values);
   const [BINS, CATEGORIES, CLASSES] = [30, 12, 3];
   const [PLOT, LINE, MISSING_ROOM] = [150, 22, 56];
+  const TOWERS = 6; // times the next tallest bar
   const OUTLIERS = 200; // one row in so many, at each end, joins the outer bin
 
   const goingLeft = (node) => {
@@ -65,18 +66,27 @@
 
   const histogram = ({ bins, missing, anchor, cut, title, own }, layers, top, width) => {
     const bottom = top + 48 + PLOT;
-    const sizes = [0, 5, ...[...bins, missing].map((bin) => bin.members?.length ?? 0)];
+    const [tallest, next] = [...bins, missing].map((bin) => bin.members?.length ?? 0).sort((a, b) => b - a);
+    // One bar, such as that of the zeros, would flatten all the others. It is broken, and says its count.
+    const sizes = [0, 5, next > 0 && tallest > TOWERS * next ? 1.5 * next : tallest];
     const span = { low: bins[0].from, high: bins.at(-1).to };
     const xTitle = Leafsum.shorten(title, report.given.phrases.names, width - 80);
     const { x, y, axes } = Leafsum.plot({ width, top: bottom - PLOT, bottom, right: missing ? width - MISSING_ROOM - 16 : undefined, x: span, y: sizes, xTitle, yTitle: t("report.rows") });
     // A few rows stay in sight beside many.
     const bar = (left, right) => (from, to) => `M${left} ${y.at(from)}V${Math.min(y.at(to), y.at(from) - 1.5)}H${right}V${y.at(from)}z`;
-    const blanks = missing && html`${stack(layers, missing, bar(width - 36, width - 20))}${Leafsum.xAxis([{ at: width - 28, text: missing.name }], bottom)}`;
+    const column = (bin, left, right) => {
+      const size = bin.members.length;
+      if (size <= y.high) return stack(layers, bin, bar(left, right));
+      const shrunk = (from, to) => bar(left, right)((from * y.high) / size, (to * y.high) / size);
+      const before = right > width - 70;
+      return html`${stack(layers, bin, shrunk)}<path class="break" d="M${left - 1} ${y.end + 34}L${right + 1} ${y.end + 28}"/><text class="halo" x="${before ? left - 5 : right + 5}" y="${y.end + 15}"${before && html` text-anchor="end"`}>↑ ${num(size)}</text>`;
+    };
+    const blanks = missing && html`${column(missing, width - 36, width - 20)}${Leafsum.xAxis([{ at: width - 28, text: missing.name }], bottom)}`;
     const label = Leafsum.exact(cut);
     const half = 0.6 * Leafsum.textWidth(label);
     const line = Number.isFinite(cut) && html`<path class="threshold" d="M${x.at(anchor)} ${bottom - PLOT - 26}V${bottom}"/><text class="threshold" x="${Math.max(half, Math.min(x.at(anchor), width - half))}" y="${bottom - PLOT - 31}">${label}</text>`;
     const mark = Number.isFinite(own) && html`<path class="own" transform="translate(${x.at(Math.max(span.low, Math.min(own, span.high)))} ${bottom})" d="M0 0l5 8h-10z"/>`;
-    return { height: bottom + 44, markup: html`${axes}${bins.map((bin) => stack(layers, bin, bar(x.at(bin.from), x.at(bin.to))))}${blanks}${line}${mark}` };
+    return { height: bottom + 44, markup: html`${axes}${bins.map((bin) => column(bin, x.at(bin.from), x.at(bin.to)))}${blanks}${line}${mark}` };
   };
 
   // The commonest of each side, and the rest of that side together.
@@ -97,7 +107,7 @@
     const names = bins.map(({ name }) => name);
     const labels = names.map((name) => Leafsum.shorten(name, names, 0.42 * width));
     const sizes = bins.map(({ members }) => members.length);
-    const x = new Scale(0, Math.max(...sizes), Leafsum.widest(labels) + 12, width - Leafsum.widest(sizes.map((size) => num(size))) - 6);
+    const x = new Scale(0, Math.max(...sizes), Leafsum.widest(labels) + 12, width - Leafsum.widest(sizes.map((size) => num(size))) - 10);
     let y = top;
     const line = (bin, at) => {
       const opens = bin.side !== bins[at - 1]?.side;

@@ -30,6 +30,8 @@
     return framed(width, html`${axes}<path class="bars negative" d="${bars(true)}"/><path class="bars positive" d="${bars(false)}"/>`);
   };
 
+  const header = ({ sizes }) => COLUMNS.map((key) => say(key === "tenth" && sizes.length < 10 ? "group" : key));
+
   const lines = ({ sizes, predicted, actual, error }) =>
     Array.from(sizes, (size, at) => [sizes.length - at, size, predicted[at], actual[at], actual[at] - predicted[at], error[at]]).reverse();
 
@@ -47,9 +49,9 @@
       const cell = (value, at) => html`<td>${(COLUMNS[at] === "residual" ? Leafsum.signed : num)(value, at < 2 ? 0 : decimals)}</td>`;
       const off = own.rows - own.cells.reduce((sum, count) => sum + count, 0);
       return html`${menu}<div class="abreast">${density(own, each)}${histogram(own, each)}</div>${off > 0 && html`<p class="hint">${say("off_chart", { count: num(off), total: num(own.rows) })}</p>`}
-        <div class="sideways" tabindex="0"><table class="counts"><thead><tr>${COLUMNS.map((key) => html`<th>${say(key)}</th>`)}</tr></thead><tbody>${lines(own).map((line) => html`<tr>${line.map(cell)}</tr>`)}</tbody></table></div>`;
+        <div class="sideways" tabindex="0"><table class="counts"><thead><tr>${header(own).map((text) => html`<th>${text}</th>`)}</tr></thead><tbody>${lines(own).map((line) => html`<tr>${line.map(cell)}</tr>`)}</tbody></table></div>`;
     },
 
-    table: ({ residuals }, { output }) => [COLUMNS.map((key) => say(key)), ...lines(residuals[output])],
+    table: ({ residuals }, { output }) => [header(residuals[output]), ...lines(residuals[output])],
   });
 }

@@ -12,7 +12,7 @@
       const [own, higher] = [cuts.counts(k), cuts.counts(cuts.tenths[at + 1])];
       const positives = own.positive - higher.positive;
       const rows = positives + own.negative - higher.negative;
-      const [rate, from] = [positives / rows, Number.isFinite(cuts.over[k]) ? Leafsum.single(cuts.over[k]) : null];
+      const [rate, from] = [positives / rows, at ? Leafsum.single(cuts.over[k]) : null];
       return { tenth: cuts.expected.length - at, from, rows, positives, expected, rate, lift: (rate * cuts.known) / cuts.total.positive, caught: own.positive / cuts.total.positive };
     }).reverse();
 
@@ -31,7 +31,10 @@
     return Leafsum.report.pane(width, 324, html`${markup}<text y="16" class="heading">${say("calibration")}</text>`);
   };
 
-  const header = ({ classes }) => COLUMNS.map((key) => (key === "positives" ? classes[1] : say(key)));
+  const header = ({ classes, cuts }, output) => {
+    const own = { positives: classes[1], tenth: say(cuts[output].expected.length === 10 ? "tenth" : "group") };
+    return COLUMNS.map((key) => own[key] ?? say(key));
+  };
 
   Leafsum.figure("tenths", {
     kind: "decisions",
@@ -45,11 +48,14 @@
       if (!cuts.ranks) return html`${menu}<p>${say("one_class")}</p>`;
       const tenths = tenthsOf(cuts);
       const most = Math.max(...tenths.map(({ lift }) => lift));
-      const cell = (tenth, key, at) => html`<td class="${key}"${key === "lift" && html` style="--share:${percent(tenth.lift / most)}"`}>${FORMATS[at](tenth[key])}</td>`;
-      return html`${menu}<div class="abreast"><div class="sideways" tabindex="0"><table class="counts tenths"><thead><tr>${header(given).map((text, at) => html`<th class="${COLUMNS[at]}">${text}</th>`)}</tr></thead>
+      // The link holds every digit, so it cuts exactly there.
+      const text = (value, key, at) =>
+        key === "from" && value !== null ? html`<a href="${Leafsum.href("#decisions", "fig-cutoff", { output: output || null, at: value })}">${FORMATS[at](value)}</a>` : FORMATS[at](value);
+      const cell = (tenth, key, at) => html`<td class="${key}"${key === "lift" && html` style="--share:${percent(tenth.lift / most)}"`}>${text(tenth[key], key, at)}</td>`;
+      return html`${menu}<div class="abreast"><div class="sideways" tabindex="0"><table class="counts tenths"><thead><tr>${header(given, output).map((text, at) => html`<th class="${COLUMNS[at]}">${text}</th>`)}</tr></thead>
         <tbody>${tenths.map((tenth) => html`<tr>${COLUMNS.map((key, at) => cell(tenth, key, at))}</tr>`)}</tbody></table></div>${calibration(tenths, Math.min(width, 340))}</div>`;
     },
 
-    table: (given, { output }) => [header(given), ...(given.cuts[output].ranks ? tenthsOf(given.cuts[output]) : []).map((tenth) => COLUMNS.map((key) => tenth[key]))],
+    table: (given, { output }) => [header(given, output), ...(given.cuts[output].ranks ? tenthsOf(given.cuts[output]) : []).map((tenth) => COLUMNS.map((key) => tenth[key]))],
   });
 }

@@ -5,7 +5,6 @@
   const say = (key, values) => report.say(`report_decisions.${key}`, values);
   const sentences = (...all) => all.filter(Boolean).map((each) => [each, t("phrases.space")]);
   const heading = (id) => html`<h3 id="${id}">${t(`report_decisions.${id}_title`)}</h3>`;
-  const inTens = () => report.given.private && say("in_tens");
 
   // A page that holds every row can count at any cut-off.
   const everyRow = () => {
@@ -13,10 +12,10 @@
     return rows.whole && rows.count === explainedRows && model.outputs === 1 ? { scores: rows.prediction(0), target: rows.target } : null;
   };
 
-  const cutting = ({ cutoffs, start, chosen }) => {
+  const cutting = ({ cutoffs, start, chosen, auc }) => {
     const { model, classes, outputs, explainedRows } = report.given;
     const cuts = cutoffs.map((each) => new Leafsum.Cuts(each, everyRow()));
-    const data = { cuts, start, link: model.link, classes: classes.length ? classes : ["0", "1"], outputs };
+    const data = { cuts, start, auc, link: model.link, classes: classes.length ? classes : ["0", "1"], outputs };
     const caption = sentences(say("cutting_caption"), cuts[0].ranks && say("roc_caption"), report.given.private && say("cutting_private"));
     const rest = cuts[0].known
       ? [heading("tenths"), report.figure({ id: "tenths", name: "tenths", data, caption: say("tenths_caption") })]
@@ -24,14 +23,22 @@
     return html`${report.lead(sentences(say("lead", { count: num(explainedRows) }), !chosen && say("usual")))}${report.figure({ id: "cutoff", name: "cutting", data, caption })}${rest}`;
   };
 
+  const typicalMiss = ({ rows, sizes, error }) =>
+    say("residuals_mean", { count: num(rows), error: Leafsum.rough(error.reduce((sum, each, at) => sum + each * sizes[at], 0) / rows, 3) });
+
+  const rightly = ({ actual, predicted, counts }) => {
+    const [right, total] = [counts.filter((_, at) => actual[at] === predicted[at]), counts].map((each) => each.reduce((sum, count) => sum + count, 0));
+    return say("confusion_right", { count: num(right), total: num(total), share: Leafsum.percent(right / total, 1) });
+  };
+
   const misses = ({ residuals, cutoffs }) => {
-    const figure = report.figure({ id: "residuals", name: "residuals", data: { residuals, outputs: report.given.outputs }, caption: sentences(say("residuals_caption"), inTens()) });
-    return [cutoffs.length ? heading("residuals") : report.lead(say("residuals_lead", { count: num(residuals[0].rows) })), figure];
+    const figure = report.figure({ id: "residuals", name: "residuals", data: { residuals, outputs: report.given.outputs }, caption: sentences(say("residuals_caption"), report.given.private && say("in_tens")) });
+    return [cutoffs.length ? heading("residuals") : report.lead(sentences(residuals.length === 1 && typicalMiss(residuals[0]), say("residuals_lead"))), figure];
   };
 
   const mistakes = ({ confusion }) => [
-    report.lead(say("confusion_lead")),
-    report.figure({ id: "confusion", name: "confusion", data: { ...confusion, classes: report.given.classes }, caption: sentences(say("confusion_caption"), inTens()) }),
+    report.lead(sentences(say("confusion_lead"), !report.given.private && rightly(confusion))),
+    report.figure({ id: "confusion", name: "confusion", data: { ...confusion, classes: report.given.classes, exact: !report.given.private }, caption: say(report.given.private ? "confusion_private" : "confusion_caption") }),
   ];
 
   report.part("decisions", (data) => [data.cutoffs.length > 0 && cutting(data), data.residuals.length > 0 && misses(data), data.confusion && mistakes(data)]);

@@ -6,25 +6,34 @@
   const section = (id, body) => html`<h3 id="${id}">${t(`report_features.${id}`)}</h3>${body}`;
   const PAIRS = 10;
 
+  // One number of decimals for a column, enough for `digits` of its largest number.
+  const columnOf = (values, digits) => {
+    const most = values.reduce((a, b) => Math.max(a, Math.abs(b)), 0) || 1;
+    const decimals = values.every(Number.isInteger) ? 0 : Math.max(0, digits - 1 - Math.floor(Math.log10(most)));
+    const lost = (value) => value !== 0 && Math.abs(value) < 10 ** -decimals;
+    return Array.from(values, (value) => (most >= 1e6 || decimals > 8 || lost(value) ? Leafsum.rough(value, lost(value) ? 2 : digits) : num(value, decimals)));
+  };
+
   const ranking = (importance) => {
     const { names, contributions, importances } = importance;
-    const measures = [contributions, ...Object.values(importances)];
+    const measures = [contributions, ...Object.values(importances)].map((each) => columnOf(each, 4));
     return html`<div class="pair">${figure({ id: "importance", name: "importance", data: importance, caption: say("importance_caption") })}${report.table({
       id: "importances",
       caption: say("importances_caption"),
       header: [t("report.feature"), t("report.contribution"), ...Object.keys(importances)],
-      lines: names.map((name, at) => [name, ...measures.map((each) => Leafsum.rough(each[at], 4))]),
+      lines: names.map((name, at) => [name, ...measures.map((each) => each[at])]),
     })}</div><p>${say("disagree")}</p>`;
   };
 
   const pairsOf = ({ features, strength, rows, trees }, points) => {
     const { model, phrases, used } = report.given;
     if (!strength.length) return html`<p>${say("no_pairs")}</p>`;
+    const sizes = columnOf(strength.subarray(0, PAIRS), 3);
     const line = (size, at) => {
       const [feature, by] = [...features.subarray(2 * at, 2 * at + 2)].sort((a, b) => used.indexOf(a) - used.indexOf(b));
       const name = `${phrases.names[feature]} × ${phrases.names[by]}`;
       const charted = points.columns?.includes(by) && points.features.includes(feature);
-      const bar = html`<span class="sized" style="--share:${Leafsum.percent(size / strength[0])}">${Leafsum.rough(size, 3)}</span>`;
+      const bar = html`<span class="sized" style="--share:${Leafsum.percent(size / strength[0])}">${sizes[at]}</span>`;
       return [charted ? html`<a href="${Leafsum.href("#fig-dependence", "fig-dependence", { feature, by })}">${name}</a>` : name, bar];
     };
     const counts = { rows: num(rows), used: num(trees), total: num(model.trees) };
