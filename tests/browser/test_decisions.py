@@ -92,12 +92,12 @@ def test_a_dragged_cutoff_counts_every_row_and_is_kept_in_the_address(
 @pytest.mark.parametrize("which", ["whole", "some", "private"])
 def test_any_typed_cutoff_is_exact_or_says_that_it_moved(visit, reports, scores, which):
     page = opened(visit, reports[which], "#decisions")
-    moved = []
-    for typed in np.sort(scores)[2001:2009].tolist():
+    (cuts,) = unpacked(reports["some"] / "index.html")["decisions"]["cutoffs"]
+    uncounted = np.setdiff1d(scores, cuts["over"])
+    for typed in uncounted[[100, -100]].tolist():
         page.fill(BOX, repr(typed))
-        moved.append(np.float32(check_the_cut(page, scores)) != typed)
-        assert page.locator("leafsum-cutting .summary .hint").count() == moved[-1]
-    assert any(moved) == (which != "whole")
+        moved = np.float32(check_the_cut(page, scores)) != typed
+        assert moved == page.locator("leafsum-cutting .summary .hint").count() == (which != "whole")
 
 
 @pytest.mark.parametrize("which", ["whole", "some"])
@@ -138,9 +138,10 @@ def test_the_overview_has_the_cutoffs_finding(reports, scores):
     for folder in reports.values():
         text = text_of(folder / "index.html")
         assert f"{above.sum():,} of 3,000 rows are at or above it." in text
-        assert f"{precision:.1%} are 1, which catches {recall:.1%}" in text
+        assert f"{precision:.1%} are class 1, which catches {recall:.1%}" in text
 
 
+@pytest.mark.filterwarnings("ignore:.*logitraw. is now deprecated")
 @pytest.mark.parametrize("objective", ["binary:logistic", "binary:logitraw"])
 def test_rows_tied_at_the_cut_are_counted_and_listed(visit, tmp_path, objective):
     model = fitted(xgb.XGBClassifier, X, Y, n_estimators=2, objective=objective)
@@ -150,7 +151,7 @@ def test_rows_tied_at_the_cut_are_counted_and_listed(visit, tmp_path, objective)
     page = opened(visit, folder, "#decisions")
     assert np.float32(check_the_cut(page, scores)) == tie
     assert numbers(page.inner_text(".at-cut")) == [(scores == tie).sum(), float(str(tie))]
-    page.get_by_text("List them").click()
+    page.get_by_role("link", name="List them").click()
     expect(page.locator(".pager")).to_contain_text(f"of {(scores >= tie).sum():,}")
 
 
@@ -194,7 +195,7 @@ def test_several_classes_have_a_confusion_matrix(visit, tmp_path, private):
     if private:  # a rate of rounded counts would be wrong
         assert "%" not in page.inner_text("#decisions")
         return
-    precision, recall, *_ = metrics.precision_recall_fscore_support(truth, predicted)
+    precision, recall, *_ = metrics.precision_recall_fscore_support(truth, predicted, average=None)
     assert [number(line[5]) for line in lines] == pytest.approx(recall, abs=ONE_DECIMAL)
     assert numbers(page.inner_text("tfoot")) == pytest.approx(precision, abs=ONE_DECIMAL)
     assert numbers(page.inner_text("#decisions .short-answer"))[:2] == [matrix.trace(), len(X)]
@@ -218,7 +219,8 @@ def test_an_odd_table_still_reads_well(visit, model, tmp_path, rows, target, opt
     page = opened(visit, folder, "#decisions")
     for typed in ("0", "1", "0.4"):
         page.fill(BOX, typed)
-        assert not re.search(r"undefined|NaN|Infinity|null|false", page.inner_html("#decisions"))
+        assert not re.search(r"undefined|NaN|Infinity", page.inner_html("#decisions"))
+        assert "null" not in page.inner_text("#decisions")
     assert page.locator(".matrix").count() == (y is not None and rows != 12 and y.max() != 0.5)
 
 

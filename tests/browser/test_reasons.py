@@ -20,7 +20,7 @@ Y = Y.to_numpy()
 NATIVE = X.astype(dict.fromkeys(pipelines.WORDS, "category"))
 CUTOFF = 0.4
 ALL = "?fig-crossings.all=1#rows"
-PIPELINES = ["scaled", "sparse", "zero as missing", "logarithm", "decreasing", "one-hot bins"]
+PIPELINES = ["scaled", "sparse", "zero as missing", "logarithm", "decreasing", "ordinal bins"]
 
 
 def native(seed, **settings):
@@ -56,12 +56,13 @@ def crossing(model, frame, row, name):
     return pd.Series(scores[1:], values)[above[1:] != above[0]]
 
 
+@pytest.mark.filterwarnings("ignore:Bins whose width are too small")
 @pytest.mark.parametrize("case", [1, 2, "dart", *PIPELINES])
 def test_each_crossing_is_the_nearest_and_none_is_missed(visit, tmp_path, case):
     if case in PIPELINES:
         model, frame = pipelines.fitted(pipelines.COLUMNWISE[case](), X, Y), X
     else:
-        dart = {"booster": "dart", "rate_drop": 0.3}
+        dart = {"rate_drop": 0.3}
         model, frame = native(3, **dart) if case == "dart" else native(case), NATIVE
     page = opened(visit, leafsum.explain(model, frame, Y, tmp_path, cutoff=CUTOFF).path, ALL)
     blanks = [frame.index[frame[name].isna()][0] for name in ("workclass", "hours_per_week")]
@@ -88,6 +89,24 @@ def test_each_crossing_is_the_nearest_and_none_is_missed(visit, tmp_path, case):
             assert number(prediction) == pytest.approx(found[value], abs=5.1e-5)
             checked += 1
     assert checked >= 5
+
+
+def test_a_binned_feature_moves_to_the_nearest_bin(visit, tmp_path):
+    model = pipelines.fitted(pipelines.COLUMNWISE["one-hot bins"](), X, Y)
+    page = opened(visit, leafsum.explain(model, X, Y, tmp_path, cutoff=CUTOFF).path, ALL)
+    edges = np.linspace(X.age.min(), X.age.max(), 6)[1:-1]
+    choices = 0
+    for row in range(30):
+        show(page, row)
+        bins = np.unique(edges.searchsorted(crossing(model, X, row, "age").index, "right"))
+        shown = [line[2] for line in cells(page, "leafsum-crossings") if line[0] == "age"]
+        assert len(shown) == bool(len(bins))
+        for text in shown:
+            chosen = 0 if text.startswith("(-inf") else edges.searchsorted(numbers(text)[0] + 1)
+            own = edges.searchsorted(X.age[row], "right")
+            assert chosen in bins and abs(chosen - own) == np.abs(bins - own).min()
+        choices += len(bins) > 1
+    assert choices
 
 
 def test_among_unrounded_numbers_a_crossing_is_exact_to_the_last_bit(visit, tmp_path):

@@ -117,9 +117,10 @@ def test_a_nodes_rows_are_those_that_xgboost_sends_there(visit, booster, report)
 
 def test_long_category_sets_are_counted_and_gains_are_rounded(visit, booster, report):
     nodes = booster.trees_to_dataframe()
-    node = nodes[nodes.Feature == "branch"].iloc[0]
+    node = nodes.loc[nodes.Category.str.len().idxmax()]
     page = opened(visit, report, f"?fig-trees.tree={node.Tree}&fig-trees.node={node.Node}#trees")
     said = page.inner_text("leafsum-node-rows .summary")
+    print(said)
     more = int(re.search(r"(\d+) more", said)[1])
     assert said.count("Branch office") + more == len(node.Category)
     drawn = " ".join(page.locator("leafsum-tree-browser text").all_text_contents())

@@ -10,6 +10,7 @@ import pytest
 import xgboost as xgb
 
 import leafsum
+import pipelines
 from leafsum.errors import InputError
 from leafsum.resources import DOCS
 from leafsum.text.numbers import num
@@ -38,6 +39,7 @@ def test_each_figure_names_its_subject_and_shows_its_numbers(result):
     assert "income" in words(result.importance()) and "constant" not in words(result.importance())
     assert "high" in words(result.beeswarm(2)) and "income" in words(result.beeswarm(2))
     assert "Lima" in words(result.dependence("city"))
+    assert "Contribution: high" in words(result.dependence("age", 2))
     assert result.dependence("age", 0).svg != result.dependence("age", 2).svg
     assert "middle" in words(result.tree(4))
 
@@ -53,6 +55,18 @@ def test_a_row_goes_by_its_label_and_not_by_its_position(labels):
         assert str(labels[1]) in words(figure).split(":")[0]
     tied = result.predictions["prediction"][result.ties["first_row"]]
     assert len(tied) and list(np.float32(result.ties["prediction"])) == list(tied)
+
+
+@pytest.mark.parametrize("no_rows", [False, True])
+def test_a_pipelines_figures_are_in_the_users_columns_and_units(no_rows):
+    X, y = pipelines.census()
+    model = pipelines.fitted(pipelines.COLUMNWISE["scaled"](), X, y)
+    result = leafsum.explain(model, X, y, out=None, no_rows=no_rows)
+    for figure in [result.importance()] + ([] if no_rows else [result.beeswarm()]):
+        assert set(X) <= set(words(figure).split(" | "))
+    assert {"State", "Self", "Contribution"} <= set(words(result.dependence("workclass")).split(" | "))
+    gain = words(result.dependence("capital_gain"))
+    assert re.search(r"≥ \d{4}" if no_rows else "8,000", gain) and ("Colour: " in gain) != no_rows
 
 
 def test_users_names_stay_text_in_a_figure():

@@ -9,6 +9,7 @@
 {
   const { html, part, t, field, num, single } = Leafsum;
   const LINES = 4;
+  const PAPER = 680; // the waterfall's room in print, where no input stands beside it
   const NAMED_EDITS = 8;
 
   // Without rows, every value starts missing.
@@ -89,7 +90,7 @@
       const beside = width >= 560 ? Math.floor(0.64 * width) - 20 : width;
       return html`${part("toolbar", toolbar(given, row))}
         <div class="bench">${Leafsum.totals(phrases, row, width)}${inputs.draw(row.values, row.original, row.output, state.seek)}
-          <div class="by-feature">${heading("explorer.by_feature")}${part("waterfall", waterfall(given, row, beside))}</div></div>
+          <div class="by-feature">${heading("explorer.by_feature")}${part("waterfall", waterfall(given, row, given.printing ? PAPER : beside))}</div></div>
         <div class="by-tree">${heading("explorer.by_tree")}${Leafsum.ledgerStrip(model, row, row.first, LINES)}
           ${part("ledger", Leafsum.ledgerTable(given, row, Leafsum.ledgerLines(phrases, row, row.first, LINES)))}</div>`;
     },
@@ -151,6 +152,10 @@
         if (!target.closest("a")) target.closest(".entry")?.querySelector("a")?.click();
       };
       element.addEventListener("click", click, { signal });
+      // With `running`, the waterfall's labels wrap on a screen, and would then fill a printed page.
+      for (const type of element.given.running ? ["beforeprint", "afterprint"] : []) {
+        addEventListener(type, () => element.amend({ printing: type === "beforeprint" }), { signal });
+      }
 
       // With many classes, the table of totals scrolls.
       let revealed;

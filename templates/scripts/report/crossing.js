@@ -4,7 +4,8 @@
 //   Leafsum.crossings(model, {values, start, result}, isAbove, features, domainOf)
 //     -> [{feature, value, prediction, others}], without the features that cannot cross.
 // A number moves as little as it can, or as near the median if it was missing. A category becomes the
-// commonest that crosses, and `others` are the rest that do. A blank is the last resort.
+// commonest that crosses, or the nearest if they are ranges, and `others` are the rest that do. A blank is
+// the last resort.
 {
   const single = Math.fround;
   const MOST_DECIMALS = 6;
@@ -26,6 +27,17 @@
     return { from: (cut) => near(cut).find((value) => value >= cut), below: (cut) => near(cut).findLast((value) => value < cut) ?? floatBelow(cut) };
   };
 
+  // Each category's place, if all are ranges such as [30, 40), which binning makes.
+  const placesOf = (categories) => {
+    const starts = categories?.map((name) => Number(/^[[(](.+), .+[\])]$/.exec(name)?.[1].replace("inf", "Infinity")));
+    return starts?.length && !starts.some(Number.isNaN) ? starts.map((start) => starts.filter((other) => other < start).length) : null;
+  };
+
+  const codesOf = ({ codes, places }, own) => {
+    const distance = (code) => Math.abs(places[code] - places[own]);
+    return places && own in places ? codes.toSorted((a, b) => distance(a) - distance(b)) : codes;
+  };
+
   // Without rows, the thresholds tell the kind of number, and nothing limits its range.
   Leafsum.domain = (model, feature, column) => {
     const { categorical, categories, apart, apart_held: held } = model.features[feature];
@@ -33,7 +45,7 @@
     if (categorical) {
       const counts = new Map(column ? [] : categories?.map((_, code) => [code, 0]));
       for (const code of column ?? []) if (code >= 0) counts.set(code, (counts.get(code) ?? 0) + 1);
-      return { blank, codes: [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a) || a - b) };
+      return { blank, places: placesOf(categories), codes: [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a) || a - b) };
     }
     const known = Float32Array.from(column ?? Leafsum.thresholds(model)[feature]).filter(Number.isFinite).sort();
     const [low, high] = column ? [known[0], known.at(-1)] : [-Infinity, Infinity];
@@ -111,7 +123,7 @@
       const profile = profiles[feature];
       const intervals = [...profile.keys()].filter((at) => beyond(profile[at]) > -slack(profile[at]));
       let found = [];
-      if (categorical) found = domainOf(feature).codes.filter(crosses);
+      if (categorical) found = codesOf(domainOf(feature), values[feature]).filter(crosses);
       else if (intervals.length || Number.isFinite(apart)) {
         const domain = domainOf(feature);
         const origin = Number.isNaN(values[feature]) ? domain.median : values[feature];
