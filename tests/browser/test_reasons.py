@@ -169,17 +169,33 @@ def test_rounding_never_puts_a_row_on_the_wrong_side(visit, result):
     assert shown < named == float(cutoff)
 
 
-@pytest.mark.parametrize(("language", "paper"), [("en", "Letter"), ("zh", "A4")])
-def test_one_row_prints_on_one_page(visit, tmp_path, language, paper):
+@pytest.fixture(scope="module")
+def wide(tmp_path_factory):
+    """Long names, and a first row that lies on the cut-off, so that many features cross it."""
     random = np.random.default_rng(0)
     names = [f"months_since_the_last_delinquency_{n}" for n in range(20)]
     frame = pd.DataFrame(random.normal(size=(500, 20)).round(2), columns=names)
     model = xgb.XGBClassifier(n_estimators=30, n_jobs=1).fit(frame, frame.sum(axis=1) > 0)
     cutoff = float(model.predict_proba(frame[:1])[0, 1])
-    folder = leafsum.explain(model, frame, out=tmp_path, cutoff=cutoff, lang=language).path
-    page = opened(visit, folder, "#rows")
+    return leafsum.explain(model, frame, out=tmp_path_factory.mktemp("wide"), cutoff=cutoff).path
+
+
+@pytest.mark.parametrize(("language", "paper"), [("en", "Letter"), ("zh", "A4")])
+def test_one_row_prints_on_one_page(visit, wide, language, paper):
+    page = opened(visit, wide, f"?lang={language}#rows")
     assert len(cells(page, "leafsum-crossings")) == 8
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+def test_many_crossings_are_folded_and_counted_for_each_row(visit, wide):
+    page = opened(visit, wide, "#rows")
+    folded = set()
+    for row in range(60):
+        show(page, row)
+        if (more := page.locator("leafsum-crossings label")).count():
+            folded.add(number(more.inner_text()))
+            assert number(more.inner_text()) == numbers(page.inner_text("#crossings .summary"))[1]
+    assert len(folded) > 2
 
 
 def test_users_names_stay_text(visit, tmp_path):

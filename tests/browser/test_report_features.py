@@ -22,14 +22,14 @@ X = pd.DataFrame(
     }
 )
 # Large enough that gains have eighteen digits.
-Y = 1e8 * (X.debt * (X.years - 5) + 4 * (X.branch.cat.codes % 2) + 3 * (X.gain > 40))
+Y = 1e8 * (12 * (X.debt > 0) * (X.years > 5) + 4 * (X.branch.cat.codes % 2) + 3 * (X.gain > 40))
 X.loc[::11, "years"] = np.nan
 MATRIX = xgb.DMatrix(X, Y, enable_categorical=True)
 
 
 @pytest.fixture(scope="module")
 def booster():
-    return xgb.train({"max_depth": 4, "nthread": 1}, MATRIX, 6)
+    return xgb.train({"max_depth": 4, "max_cat_to_onehot": 1, "nthread": 1}, MATRIX, 6)
 
 
 @pytest.fixture(scope="module")
@@ -117,10 +117,9 @@ def test_a_nodes_rows_are_those_that_xgboost_sends_there(visit, booster, report)
 
 def test_long_category_sets_are_counted_and_gains_are_rounded(visit, booster, report):
     nodes = booster.trees_to_dataframe()
-    node = nodes.loc[nodes.Category.str.len().idxmax()]
+    node = nodes.loc[nodes.Category.dropna().map(len).idxmax()]
     page = opened(visit, report, f"?fig-trees.tree={node.Tree}&fig-trees.node={node.Node}#trees")
     said = page.inner_text("leafsum-node-rows .summary")
-    print(said)
     more = int(re.search(r"(\d+) more", said)[1])
     assert said.count("Branch office") + more == len(node.Category)
     drawn = " ".join(page.locator("leafsum-tree-browser text").all_text_contents())

@@ -64,7 +64,9 @@ def test_a_pipelines_figures_are_in_the_users_columns_and_units(no_rows):
     result = leafsum.explain(model, X, y, out=None, no_rows=no_rows)
     for figure in [result.importance()] + ([] if no_rows else [result.beeswarm()]):
         assert set(X) <= set(words(figure).split(" | "))
-    assert {"State", "Self", "Contribution"} <= set(words(result.dependence("workclass")).split(" | "))
+    assert {"State", "Self", "Contribution"} <= set(
+        words(result.dependence("workclass")).split(" | ")
+    )
     gain = words(result.dependence("capital_gain"))
     assert re.search(r"≥ \d{4}" if no_rows else "8,000", gain) and ("Colour: " in gain) != no_rows
 

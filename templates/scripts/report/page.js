@@ -14,7 +14,8 @@
 //   report.names(texts)              a short list of names, as markup
 //   report.lead(markup)              the short answer that opens a part
 //   report.figure({id, name, data, caption, follows})   the live figure `name`, as #fig-ID. With
-//       `follows`, its `given.open` is always Leafsum.explored(…) of the open row.
+//       `follows`, its `given.open` is Leafsum.explored(…) of the open row, once a run of edits rests.
+//   report.resting(element, update)   {now, soon}: `soon` waits for a pause, and marks it data-stale
 //   report.table({id, caption, header, lines, words})   the first `words` columns are not numbers
 //   report.pane(width, height, content)   a chart that keeps its width beside others in an .abreast
 //   report.rowLink(number)           the address that opens a row, or says why it cannot
@@ -26,6 +27,7 @@
   const { html, t, num } = Leafsum;
   const LISTED = 12;
   const FOLDED = 15; // lines of a table
+  const REST = 120; // ms
   const waiting = new Map();
   const report = (Leafsum.report = { parts: {}, panels: { above: [], below: [] }, slots: {} });
 
@@ -69,10 +71,30 @@
   report.rowLink = (row) => Leafsum.href("#open", "fig-explorer", { row });
   report.rowsLink = (state) => Leafsum.href("#rows", "fig-rows", { page: 0, ...state });
 
+  // So that a figure further down the page takes nothing from a slider.
+  report.resting = (element, update) => {
+    let timer;
+    const now = () => {
+      clearTimeout(timer);
+      element.removeAttribute("data-stale");
+      update();
+    };
+    const soon = () => {
+      clearTimeout(timer);
+      element.toggleAttribute("data-stale", true);
+      timer = setTimeout(now, REST);
+    };
+    addEventListener("beforeprint", now);
+    return { now, soon };
+  };
+
   const mount = (figure, { name, data = {}, follows }) => {
     const explorer = document.querySelector("leafsum-explorer");
     const element = Leafsum.create(name, follows ? { ...data, open: Leafsum.explored(explorer) } : data);
-    if (follows) explorer.addEventListener("leafsum-change", () => element.amend({ open: Leafsum.explored(explorer) }));
+    if (follows) {
+      const { now, soon } = report.resting(element, () => element.amend({ open: Leafsum.explored(explorer) }));
+      explorer.addEventListener("leafsum-change", ({ detail }) => (detail.cause === "set" && explorer.state.row === element.given.open.number ? soon() : now()));
+    }
     figure.firstElementChild.append(element);
   };
 

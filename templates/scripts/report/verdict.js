@@ -2,8 +2,8 @@
 //   report.cutoff()          the one that the reader has chosen in Decisions
 //   report.isAbove(prediction, cutoff)   as analysis/decisions/rule.py has it
 //   report.sidedText(prediction, cutoff)   the prediction, in more digits if rounding would change its side
-//   report.follow(element, signal, rest)   for `connect`: keeps `given.open` and `given.cutoff` up to
-//       date. After an edit it waits `rest` ms for the next, and is marked data-stale meanwhile.
+//   report.follow(element, signal, rests)   for `connect`: keeps `given.open` and `given.cutoff` up to
+//       date. With `rests`, it waits for a pause in the edits.
 {
   const { report, field } = Leafsum;
   const address = Leafsum.address("fig-cutoff");
@@ -23,26 +23,21 @@
     return report.isAbove(read, cutoff) === report.isAbove(prediction, cutoff) ? text : Leafsum.exact(prediction);
   };
 
-  report.follow = (element, signal, rest = 0) => {
-    let timer;
-    const update = () => {
-      clearTimeout(timer);
-      element.removeAttribute("data-stale");
+  report.follow = (element, signal, rests = false) => {
+    const { now, soon } = report.resting(element, () => {
       const [open, cutoff] = [Leafsum.explored(document.querySelector("leafsum-explorer")), report.cutoff()];
       if (open !== element.given.open || cutoff !== element.given.cutoff) element.amend({ open, cutoff });
-    };
+    });
     const changed = ({ target }) => {
       if (!target.matches("leafsum-explorer, leafsum-cutting")) return;
-      if (!rest || (target.matches("leafsum-explorer") && target.state.row !== element.given.open?.number)) return update();
-      element.toggleAttribute("data-stale", true);
-      clearTimeout(timer);
-      timer = setTimeout(update, rest);
+      const another = target.matches("leafsum-explorer") && target.state.row !== element.given.open?.number;
+      (rests && !another ? soon : now)();
     };
     // By then the explorer has started.
     queueMicrotask(() => {
-      update();
+      now();
       document.addEventListener("leafsum-change", changed, { signal });
-      for (const type of ["leafsum-address", "beforeprint"]) addEventListener(type, update, { signal });
+      addEventListener("leafsum-address", now, { signal });
     });
   };
 }

@@ -18,7 +18,8 @@
         open = /[a-z]/.test(sign);
         count += open;
       }
-      const alone = open && tokens[at + 2]?.startsWith("</");
+      // Text after an <input> is not within it.
+      const alone = open && tokens[at + 2]?.startsWith(`</${elements[count - 1]?.localName}>`);
       const name = tokens[at].match(/([\w-]+)=$/)?.[1] ?? (alone ? "" : null);
       if (name !== null) slots[at + 1] = { element: elements[count - 1], name };
     }

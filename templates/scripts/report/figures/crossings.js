@@ -5,7 +5,6 @@
   const say = (key, values) => t(`report_decisions.${key}`, values);
   const LINES = 8; // so many fit the row's printed page
   const OTHERS = 2;
-  const REST = 120; // ms, so that the search takes nothing from a slider
   const domains = [];
 
   const crossingsOf = (given) => {
@@ -51,7 +50,7 @@
     },
 
     connect(element, signal) {
-      report.follow(element, signal, REST);
+      report.follow(element, signal, true);
       const attempt = ({ target }) => {
         if (!target.matches("td button")) return;
         document.querySelector("leafsum-explorer").set({ [target.name]: target.value ? Math.fround(target.value) : NaN });
