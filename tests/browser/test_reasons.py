@@ -160,6 +160,16 @@ def test_the_row_follows_the_cutoff_and_a_crossing_can_be_tried(visit, result):
     expect(page.locator("leafsum-crossings .summary")).to_contain_text("below 0.7")
 
 
+def test_an_edit_repaints_the_reasons_at_once_and_the_rest_after_a_pause(visit, result):
+    page = opened(visit, result.path, "#rows")
+    edited = """() => [...document.querySelectorAll("#open .instrument")]
+      .filter((figure) => figure.given.open?.edited).map((figure) => figure.localName)"""
+    edit = "document.querySelector('leafsum-explorer').set({x0: 99})"
+    assert page.evaluate(f"() => ({edit}, ({edited})())") == ["leafsum-reasons"]
+    expect(page.locator("[data-stale]")).to_have_count(0)
+    assert {"leafsum-crossings", "leafsum-compare"} < set(page.evaluate(edited))
+
+
 def test_rounding_never_puts_a_row_on_the_wrong_side(visit, result):
     scores = result.predictions.prediction
     row = int(scores[(scores > 0.1) & (scores.round(4) > scores + 1e-6)].index[0])

@@ -101,12 +101,13 @@ def test_a_nodes_rows_are_those_that_xgboost_sends_there(visit, booster, report)
         sides = {int(number(name)): number(n) for name, n, _ in cells(page, "leafsum-node-rows")}
         assert sides == {nodes.Node[side]: reaching(side).sum() for side in (node.Yes, node.No)}
         bars = page.locator("leafsum-node-rows g > title").all_text_contents()
-        bars = {name: number(n) for name, _, n in (bar.rpartition(": ") for bar in bars)}
-        assert sum(bars.values()) == reaching(key).sum()
+        bars = [(name, number(n)) for name, _, n in (bar.rpartition(": ") for bar in bars)]
+        assert sum(count for _, count in bars) == reaching(key).sum()
         if node.Feature == "branch":
             continue
         assert np.float32(number(page.text_content("text.threshold"))) == np.float32(node.Split)
         values = X[node.Feature][reaching(key)].astype(np.float32)
+        bars = dict(bars)
         assert bars.pop("missing", 0) == values.isna().sum()
         for name, count in bars.items():
             limits = np.float32(numbers(name))
