@@ -181,6 +181,15 @@ def test_a_regression_has_its_residuals(visit, tmp_path):
         assert line[2:] == pytest.approx(means, abs=0.0051)
 
 
+def test_without_rows_a_small_regression_is_still_drawn_and_in_crowds(tmp_path):
+    model = fitted(xgb.XGBRegressor, X, SCORE)
+    folder = leafsum.explain(model, X[:400], SCORE[:400], tmp_path, no_rows=True).path
+    (own,) = unpacked(folder / "index.html")["decisions"]["residuals"]
+    for counts in (own["cells"], own["residuals"]):
+        assert not (counts % 10).any() and counts.sum() > 300
+    assert own["sizes"].min() >= 10
+
+
 @pytest.mark.parametrize("private", [False, True])
 def test_several_classes_have_a_confusion_matrix(visit, tmp_path, private):
     y = pd.qcut(SCORE, 4, labels=["a", "b", "c", "d"])

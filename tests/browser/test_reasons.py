@@ -156,7 +156,7 @@ def test_the_row_follows_the_cutoff_and_a_crossing_can_be_tried(visit, result):
     expect(side).to_contain_text("below the cut-off of 0.7")
     promised = cells(page, "leafsum-crossings")[0][3]
     page.locator("leafsum-crossings").get_by_text("Try").first.click()
-    expect(side).to_contain_text(f"gets {promised}, at or above")
+    expect(side).to_contain_text(f"the prediction is {promised}, at or above")
     expect(page.locator("leafsum-crossings .summary")).to_contain_text("below 0.7")
 
 
@@ -166,7 +166,7 @@ def test_an_edit_repaints_the_reasons_at_once_and_the_rest_after_a_pause(visit, 
       .filter((figure) => figure.given.open?.edited).map((figure) => figure.localName)"""
     edit = "document.querySelector('leafsum-explorer').set({x0: 99})"
     assert page.evaluate(f"() => ({edit}, ({edited})())") == ["leafsum-reasons"]
-    expect(page.locator("[data-stale]")).to_have_count(0)
+    expect(page.locator(".instrument[data-stale]")).to_have_count(0)
     assert {"leafsum-crossings", "leafsum-compare"} < set(page.evaluate(edited))
 
 

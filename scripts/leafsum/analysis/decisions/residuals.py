@@ -8,7 +8,7 @@ from leafsum.analysis.edges import round_edges
 from leafsum.analysis.privacy import CROWD, in_crowds
 from leafsum.model.forest import Floats
 
-_BINS = 40
+_FEWEST_BINS, _BINS = 5, 40
 _OUTLIERS = 1000  # one row in so many, at each end, may lie off a chart
 _BLOCK = 2**20  # rows
 
@@ -20,9 +20,11 @@ def residuals(prediction: Floats, target: Floats, private: bool) -> Residuals:
     ends = [skipped, rows - 1 - skipped]
     ascending = np.sort(prediction)
     span = [*ascending[ends].tolist(), *np.partition(target, ends)[ends].tolist()]
-    edges = round_edges(min(span), max(span), _BINS)
+    # A cell is shown only if it holds a crowd, so fewer rows need larger cells.
+    most_bins = int(np.clip(np.sqrt(rows / CROWD), _FEWEST_BINS, _BINS)) if private else _BINS
+    edges = round_edges(min(span), max(span), most_bins)
     least, most = np.partition(target - prediction, ends)[ends].tolist()
-    residual_edges = round_edges(least, most, _BINS)
+    residual_edges = round_edges(least, most, min(2 * most_bins, _BINS))
     starts = _tenths(ascending, CROWD if private else 1)
 
     bins = len(edges) - 1

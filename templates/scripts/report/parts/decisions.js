@@ -20,7 +20,7 @@
     const rest = cuts[0].known
       ? [heading("tenths"), report.figure({ id: "tenths", name: "tenths", data, caption: say("tenths_caption") })]
       : !report.given.targets.length && html`<p>${say("needs_target")}</p>`;
-    return html`${report.lead(sentences(say("lead", { count: num(explainedRows) }), !chosen && say("usual")))}${report.figure({ id: "cutoff", name: "cutting", data, caption })}${rest}`;
+    return html`${report.lead(sentences(say("lead", { count: num(explainedRows) }), !chosen && model.outputs === 1 && say("usual")))}${report.figure({ id: "cutoff", name: "cutting", data, caption })}${rest}`;
   };
 
   const typicalMiss = ({ rows, sizes, error }) =>
