@@ -182,6 +182,8 @@ def test_a_row_that_is_not_held_says_why_and_opens_no_other(read, tmp_path, monk
     control(page, "find").fill(str(row + 1))
     control(page, "find").press("Enter")
     expect(page.locator("leafsum-row-table .doubt")).to_contain_text(f'--include="{row + 1}"')
+    page.locator("leafsum-explorer .stepper input").fill(str(row + 1))
+    expect(page.locator("leafsum-explorer .stepper .fault")).to_contain_text("--include adds a row")
     assert predicted(page) == before
 
     go(page, f"?fig-explorer.row={row}#rows")

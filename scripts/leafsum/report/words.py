@@ -11,7 +11,11 @@ from leafsum.text.locale import Locale
 from leafsum.text.numbers import num
 
 _LISTED = 12
-_MARKS = (r"`(.+?)`", r"<code>\1</code>"), (r"\*\*(.+?)\*\*", r"<b>\1</b>")
+_MARKS = (
+    (r"`(--[\w-]+)`", r'<code class="option">\1</code>'),
+    (r"`(.+?)`", r"<code>\1</code>"),
+    (r"\*\*(.+?)\*\*", r"<b>\1</b>"),
+)
 
 
 class Words:

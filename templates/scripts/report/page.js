@@ -37,7 +37,7 @@
 
   report.say = (key, values = {}) => {
     const slots = Object.fromEntries(Object.keys(values).map((name) => [name, `{${name}}`]));
-    const marked = String(html`${t(key, slots)}`).replace(/`(.+?)`/g, "<code>$1</code>").replace(/\*\*(.+?)\*\*/g, "<b>$1</b>");
+    const marked = String(html`${t(key, slots)}`).replace(/`(--[\w-]+)`/g, '<code class="option">$1</code>').replace(/`(.+?)`/g, "<code>$1</code>").replace(/\*\*(.+?)\*\*/g, "<b>$1</b>");
     const pieces = marked.split(/\{(\w+)\}/);
     return html(pieces.filter((_, at) => at % 2 === 0), ...pieces.filter((_, at) => at % 2).map((name) => values[name]));
   };

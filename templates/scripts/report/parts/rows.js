@@ -37,7 +37,7 @@
     return {
       read: (text) => (text.trim() ? rows.numbers[rows.find(text).exact[0]] : undefined),
       write: (number) => rows.name(rows.indexOf(number)),
-      accepts: t("report_rows.no_such_row"),
+      accepts: t(rows.whole ? "report_rows.no_such_row" : "report_rows.not_held"),
     };
   };
 
