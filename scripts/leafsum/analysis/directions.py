@@ -58,7 +58,7 @@ def way_of(values: Floats, pushes: Floats, categorical: bool) -> tuple[Way, tupl
     crowded = counts >= CROWD
     names, means = names[crowded], (np.bincount(which, pushes[~absent]) / counts)[crowded]
     spread = np.ptp(means) if len(means) else 0
-    if min(absent.sum(), len(known)) >= CROWD:
+    if min(len(values) - len(known), len(known)) >= CROWD:
         gap = pushes[absent].mean() - pushes[~absent].mean()
         between = gap**2 * absent.mean() * (1 - absent.mean())
         if between > pushes.var() / 2:

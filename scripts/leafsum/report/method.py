@@ -56,11 +56,12 @@ def _model(report: Report, words: Words, first: Batch) -> Section:
     trees = num(len(forest.file_trees))
     weighted = (forest.tree_weight != 1).any()
     width = len(report.explanation.whole.features)
-    facts = {
+    leaves = (forest.left < 0) & (forest.depth >= 0) & forest.counted
+    facts: dict[str, str] = {
         "objective": words.names([forest.objective]),
         "trees": say("report_method.weighted", count=trees) if weighted else trees,
-        "leaves": num(np.count_nonzero((forest.left < 0) & (forest.depth >= 0) & forest.counted)),
-        "depth": num(forest.depth.max(initial=0)),
+        "leaves": num(int(leaves.sum())),
+        "depth": num(int(forest.depth.max(initial=0))),
         "in_use": say("report.of", part=num(len(report.ranked)), whole=num(width)),
     }
     if forest.outputs == 1 and first.base_margin is None:

@@ -45,7 +45,7 @@ class Report:
     def held(self) -> Held | None:
         """The rows that the page can open. None without row-level data."""
         rows = self.summary.openable
-        return rows and hold(rows, self.included)
+        return hold(rows, self.included) if rows else None
 
 
 @dataclass(frozen=True)
