@@ -1,11 +1,12 @@
 """An earlier table or model, read as the current ones are, to compare them with."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from leafsum.analysis.change.baseline import Baseline, in_baseline
 from leafsum.analysis.change.comparison import Comparison
-from leafsum.analysis.change.matching import demand_comparable
+from leafsum.analysis.change.matching import demand_comparable, match
 from leafsum.analysis.explanation import Explanation
 from leafsum.errors import InputError
 from leafsum.inputs import categories_for, open_model, open_table, with_headings
@@ -41,10 +42,7 @@ def compare(current: Current, data: Any, source: Any) -> Comparison:
     main = current.explanation
     if source is None:
         with in_baseline(_TABLE):
-            model = current.model
-            if model.pipeline:
-                model = open_model(current.source, data, current.rounds, None, None)
-            earlier = _explain(current, model, data)
+            earlier = _reread(current, data)
         return Comparison(main, Baseline(earlier, other_model=False, other_table=True))
 
     rows = current.X if data is None else data
@@ -56,6 +54,9 @@ def compare(current: Current, data: Any, source: Any) -> Comparison:
     if data is None:
         return Comparison(main, Baseline(earlier, other_model=True, other_table=False))
     baseline = Baseline(earlier, other_model=True, other_table=True)
+    if "added" in match(earlier, main).presence:
+        with suppress(InputError):  # the earlier table need not have the new columns
+            baseline = replace(baseline, reread=_reread(current, data))
     try:
         if model.pipeline:
             model = _open_earlier(current, source, current.X)
@@ -63,6 +64,14 @@ def compare(current: Current, data: Any, source: Any) -> Comparison:
     except InputError as error:  # such as a column that is no longer kept. All else can be said
         return Comparison(main, replace(baseline, unread=str(error)))
     return Comparison(main, replace(baseline, crossed=crossed))
+
+
+def _reread(current: Current, data: Any) -> Explanation:
+    """The current model on the baseline table."""
+    model = current.model
+    if model.pipeline:
+        model = open_model(current.source, data, current.rounds, None, None)
+    return _explain(current, model, data)
 
 
 def _open_earlier(current: Current, source: Any, X: Any) -> Model:

@@ -24,7 +24,6 @@ from leafsum.course.publish.site import (
     publish_draft_home,
     publish_edition,
     publish_entrance,
-    publish_former_pages,
 )
 from leafsum.course.render.downloads import pack_downloads
 from leafsum.course.render.finished import check_numbers
@@ -37,10 +36,10 @@ from leafsum.errors import BuildError, blame
 from leafsum.export.run import export
 from leafsum.export.study import Study
 from leafsum.model.model import Model
-from leafsum.report.build import build_report
 from leafsum.resources import DOCS, LANGUAGES, ROOT, TEMPLATES
 from leafsum.text.authored import read_text
 from leafsum.text.locale import Locale, load_locales
+lazy from leafsum.course.example import write_example
 lazy from leafsum.course.kit.build import build_kit
 lazy from leafsum.course.kit.tools import demand_tools
 
@@ -49,7 +48,6 @@ log = logging.getLogger("leafsum")
 _SHARED_INPUTS = (DOCS / "walkthrough" / "walkthrough.json", DOCS / "loan_book.py")
 _BENCHMARKS = DOCS / "benchmarks.json"  # from `make bench`
 _FIT_RATES = DOCS / "fit.json"  # from tests/benchmarks/fit_rates.py
-_EXAMPLE = "penguins"  # the study that the example report explains
 
 
 class Exported(NamedTuple):
@@ -101,8 +99,8 @@ class Course:
         check_numbers(self.site, editions)
         self._once("downloads", editions, lambda: pack_downloads(self.site, editions))
         publish_entrance(list(locales.values()), "leafsum", self.site)
-        if _EXAMPLE in studies:
-            self._example(studies[_EXAMPLE], templates)
+        if not self.only:
+            self._example(self._train("example"), templates)
         if self.kit:
             build_kit(self.site, editions, course_release())
         if not self.only:
@@ -170,15 +168,13 @@ class Course:
         inputs = (edition, _read([ROOT / "mkdocs.yml", DOCS / "search.toml"]))
         self._once(("publish", edition.locale.language), inputs, make)
 
-    def _example(self, study: Study, templates: object) -> None:
+    def _example(self, run: Run, templates: object) -> None:
         def make() -> None:
             log.info("Writing the example report")
             shutil.rmtree(self.site / "example", ignore_errors=True)
-            files = export(study.explanation, self.site / "example" / "data")
-            build_report(study.explanation, self.site / "example", files, course="../")
-            publish_former_pages(self.site / "example")
+            write_example(run, self.site / "example")
 
-        self._once("example", (study, templates), make)
+        self._once("example", (run, templates), make)
 
     def _once[T](self, step: Hashable, inputs: object, make: Callable[[], T]) -> T:
         if step not in self._made or self._made[step][0] != inputs:

@@ -1,7 +1,7 @@
 """Writes a report's one page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from leafsum.figures.payload import model_payload
 from leafsum.model.referee import xgboost_version
 from leafsum.report.method import sections
 from leafsum.report.packing import pack
-from leafsum.report.parts import decisions, features, overview, rows, ties, trees
+from leafsum.report.parts import change, decisions, features, overview, rows, ties, trees
 from leafsum.report.report import Report
 from leafsum.report.words import Words
 from leafsum.resources import LANGUAGES, ROOT, TEMPLATES
@@ -27,6 +27,7 @@ PARTS = (
     (overview, "predictions"),
     (rows, "leaf-sum"),
     (decisions, "cutoff"),
+    (change, "drift"),
     (features, "contributions"),
     (trees, "trees"),
     (ties, "ties"),
@@ -39,18 +40,20 @@ def build_report(
     files: Sequence[str],
     languages: Sequence[str] = LANGUAGES,
     *,
-    title: str | None = None,
+    title: str | Mapping[str, str] | None = None,
     included: Openable | None = None,
     course: str | None = None,
     comparison: Comparison | None = None,
 ) -> int:
     """Returns how many rows the page holds. `files` are those exported to `folder`/data.
 
-    `course` is the way to the course from there, if the report is a part of it.
+    `course` is the way to the course from there, if the report is a part of it. There, `title`
+    has a text for each language.
     """
     locales = [locale for language, locale in load_locales().items() if language in languages]
     course = course or _published_course()
-    report = Report(explanation, locales, files, title, included, course, comparison)
+    titles = title if isinstance(title, Mapping) else dict.fromkeys(languages, title)
+    report = Report(explanation, locales, files, titles, included, course, comparison)
     (folder / "index.html").write_bytes(render(report).encode())
     return len(report.held.rows.margin) if report.held else 0
 
@@ -75,7 +78,7 @@ def render(report: Report) -> str:
         editions.append((words, found, sections(report, words)))
     return report.locales[0].html(
         "report/page.html",
-        title=report.title,
+        title=report.titles[languages[0].language],
         parts=list(parts),
         editions=editions,
         languages=[words.language for words in languages],

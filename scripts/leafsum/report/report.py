@@ -1,6 +1,6 @@
 """What the parts of a report are made from, and what they hand to its first screen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,7 +22,7 @@ class Report:
     explanation: Explanation
     locales: Sequence[Locale]
     files: Sequence[str]  # those in data/
-    title: str | None = None
+    titles: Mapping[str, str | None]  # by language
     included: Openable | None = None  # rows to hold whatever the budget
     course: str | None = None  # the folder that has the course's languages, if it has an address
     comparison: Comparison | None = None  # with a baseline

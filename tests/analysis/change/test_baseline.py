@@ -79,6 +79,17 @@ def test_rows_that_cross_the_cutoff(book, batch_rows):
     assert np.allclose(moves.moved.difference.sum(axis=1), margins[1] - margins[0], atol=1e-5)
 
 
+def test_a_feature_that_one_model_lacks_shifts_as_it_does_for_the_other(book):
+    before, after, new, old, _ = book
+
+    def psi(model, rows=before, **more):
+        return leafsum.explain(model, after, out=None, baseline_data=rows, **more).psi
+
+    both = psi(new, baseline_model=old)
+    assert both["income"] == psi(new)["income"] > 0.1 and both["debt"] == psi(old)["debt"]
+    assert "income" not in psi(new, before.drop(columns="income"), baseline_model=old)
+
+
 def test_categories_go_by_name_and_columns_by_heading(book):
     _, after, new, _, _ = book
     recoded = after.assign(city=after.city.cat.reorder_categories(["Pune", "Lima", "Oslo"]))

@@ -18,6 +18,8 @@ class Baseline:
     # With both: the baseline model on the current rows, or else why it cannot read them.
     crossed: Explanation | None = None
     unread: str | None = None
+    # With both: the current model on the baseline rows, for features that only it has.
+    reread: Explanation | None = None
 
     @property
     def misread(self) -> bool:

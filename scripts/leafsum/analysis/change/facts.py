@@ -58,6 +58,8 @@ class Moves:
     distance: float  # how far a row's score moved, on average
     # How many rows went "up" and "down" across the cut-off, or to another "class".
     crossed: dict[str, int]
+    # The mean target of those that crossed the cut-off. Empty without row-level data.
+    outcomes: dict[str, float]
     moved: Moved | None  # None if no row moved, and without row-level data
 
 

@@ -40,6 +40,7 @@ class Movers:
         self._kept: Pair | None = None
         self._rows, self._distance, self._margin = 0, 0.0, np.zeros(self._forest.outputs)
         self._crossed: dict[str, int] = {}
+        self._outcomes = {"up": np.zeros(2), "down": np.zeros(2)}  # known targets, and their sum
 
     def add(self, current: Predicted) -> None:
         pair = self._next(len(current.margin)), current
@@ -50,6 +51,10 @@ class Movers:
         for name, crossed in crossings.items():
             self._crossed[name] = self._crossed.get(name, 0) + int(crossed.sum())
         if not self._private:
+            if self._cutoff is not None and (target := current.batch.target) is not None:
+                for name, crossed in crossings.items():
+                    known = target[crossed & ~np.isnan(target[:, 0]), 0]
+                    self._outcomes[name] += len(known), known.sum(dtype=np.float64)
             pair = self._furthest(pair)
             if kept := self._kept:
                 pair = self._furthest((join([kept[0], pair[0]]), join([kept[1], pair[1]])))
@@ -61,6 +66,7 @@ class Movers:
             margin=self._margin / self._rows,
             distance=float(self._distance / self._rows),
             crossed={name: count // step * step for name, count in self._crossed.items()},
+            outcomes={name: total / rows for name, (rows, total) in self._outcomes.items() if rows},
             moved=self._explain(self._kept) if self._kept and len(self._kept[0].margin) else None,
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from leafsum.analysis.change.baseline import Baseline, in_baseline
-from leafsum.analysis.change.facts import Change
+from leafsum.analysis.change.facts import Change, Shift
 from leafsum.analysis.change.matching import Matching, match
 from leafsum.analysis.change.moves import Movers
 from leafsum.analysis.change.scores import compare_scores, scores_of
@@ -40,7 +40,8 @@ class Tally:
             self._cutoff = usual_cutoff(current.forest.link)
         self._sides = _Side(earlier), _Side(current)
         self._matching = match(earlier, current)
-        self._bins = _bins(earlier, current, self._matching) if baseline.other_table else {}
+        self._bins = _bins(earlier, current, self._matching.shared) if baseline.other_table else {}
+        self._unshared = _unshared_shifts(baseline, current, self._matching)
         self._checks: tuple[Check, ...] = ()
         self._earlier = self._explain(earlier, progress)
         self._movers = None
@@ -64,13 +65,14 @@ class Tally:
         scores = [np.concatenate(side.scores).T for side in self._sides]
         above = np.array([old.above, new.above])
         places = self._matching.places[1]
+        shifts = {places[at]: bins.shift(self._private) for (_, at), bins in self._bins.items()}
         return Change(
             rows=(old.rows, new.rows),
             checks=self._checks,
             features=self._matching.names,
             presence=self._matching.presence,
             contributions=self._matching.aligned(*means),
-            shifts={places[at]: bins.shift(self._private) for (_, at), bins in self._bins.items()},
+            shifts=self._unshared | shifts,
             scores=tuple(
                 compare_scores(before, after, self._private)
                 for before, after in zip(*scores, strict=True)
@@ -93,8 +95,7 @@ class Tally:
 
     def _add(self, side: int, rows: Predicted, contributions: Floats) -> None:
         self._sides[side].add(rows, contributions, self._cutoff)
-        for columns, bins in self._bins.items():
-            bins.add(side, rows.batch.values[:, columns[side]].copy())
+        _count(self._bins, side, rows.batch.values)
 
 
 class _Side:
@@ -114,13 +115,37 @@ class _Side:
             self.above += int(is_above(rows.prediction, cutoff).sum())
 
 
-def _bins(earlier: Explanation, current: Explanation, matching: Matching) -> Bins:
-    """For the features that both sides hold in the same form."""
+def _unshared_shifts(
+    baseline: Baseline, current: Explanation, matching: Matching
+) -> dict[int, Shift]:
+    """Of the features that only one model has, where that model can read both tables."""
+    shifts = {}
+    readings = (baseline.explanation, baseline.crossed), (baseline.reread, current)
+    for own, (old, new) in enumerate(readings):
+        if not (old and new):
+            continue
+        places, others = matching.places[own], set(matching.places[1 - own])
+        if columns := [pair for pair in match(old, new).shared if places[pair[own]] not in others]:
+            bins = _bins(old, new, columns)
+            for side, explanation in enumerate((old, new)):
+                for batch in explanation.rows:
+                    _count(bins, side, batch.values)
+            shifts |= {places[at[own]]: each.shift(current.private) for at, each in bins.items()}
+    return shifts
+
+
+def _count(bins: Bins, side: int, values: Floats) -> None:
+    for columns, each in bins.items():
+        each.add(side, values[:, columns[side]].copy())
+
+
+def _bins(earlier: Explanation, current: Explanation, columns: list[tuple[int, int]]) -> Bins:
+    """For those of `columns` that both sides hold in the same form."""
     old, new = earlier.forest.features, current.forest.features
     with in_baseline():
         values = earlier.rows.sample(max(1000, DECILE_VALUES // len(old))).values
     bins: Bins = {}
-    for before, after in matching.shared:
+    for before, after in columns:
         was, now = old[before], new[after]
         if not (was.categorical or now.categorical):
             bins[before, after] = NumberBins(values[:, before])
