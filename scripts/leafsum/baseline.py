@@ -54,7 +54,8 @@ def compare(current: Current, data: Any, source: Any) -> Comparison:
     if data is None:
         return Comparison(main, Baseline(earlier, other_model=True, other_table=False))
     baseline = Baseline(earlier, other_model=True, other_table=True)
-    if "added" in match(earlier, main).presence:
+    old, new = match(earlier, main).places
+    if set(new) - set(old):
         with suppress(InputError):  # the earlier table need not have the new columns
             baseline = replace(baseline, reread=_reread(current, data))
     try:

@@ -160,6 +160,15 @@ def test_a_phone_keeps_the_margin_on_one_line_and_the_limits_in_view(visit, site
     assert page.locator("#table-limits .scroll").evaluate("it => it.scrollWidth <= it.clientWidth")
 
 
+@pytest.mark.parametrize(("language", "label"), [("en", "Simulated"), ("zh", "模拟")])
+def test_the_example_report_says_it_is_simulated_and_what_changed(visit, site, language, label):
+    page = visit(site / "example/index.html", f"?lang={language}#change")
+    page.wait_for_selector("html.ready #fig-change-rows:visible")
+    assert label in page.inner_text("h1") and label in page.title()
+    assert "card_use" in page.inner_text("#change .short-answer")  # which the simulation shifts
+    assert page.evaluate(CLIPPED_LABELS) == []
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_example_report_clips_no_label(visit, site, language):
     page = visit(site / "example" / language / "features.html")

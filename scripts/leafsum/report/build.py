@@ -78,7 +78,7 @@ def render(report: Report) -> str:
         editions.append((words, found, sections(report, words)))
     return report.locales[0].html(
         "report/page.html",
-        title=report.titles[languages[0].language],
+        titles=report.titles,
         parts=list(parts),
         editions=editions,
         languages=[words.language for words in languages],

@@ -18,6 +18,7 @@
 //   report.resting(element, update)   {now, soon}: `soon` waits for a pause, and marks it data-stale
 //   report.table({id, caption, header, lines, words})   the first `words` columns are not numbers
 //   report.pane(width, height, content)   a chart that keeps its width beside others in an .abreast
+//   report.predictionTitle(output, width)   for an axis of predictions, in a chart so wide
 //   report.rowLink(number)           the address that opens a row, or says why it cannot
 //   report.rowsLink(state)           the address of a set of rows: {only: [numbers]}, {low, high}
 //       on the prediction, or {column: "x3", test: "below", value}. See figures/row_table.js.
@@ -67,6 +68,12 @@
   };
 
   report.pane = (width, height, content) => html`<div style="width:${width}px">${Leafsum.chart({ width, height, kind: "toy-chart decisions" }, content)}</div>`;
+
+  report.predictionTitle = (output, width) => {
+    const { model, classes, outputs } = report.given;
+    const key = classes.length && model.link !== "identity" ? "probability_of" : outputs.length > 1 ? "prediction_of" : "prediction";
+    return t(`report.${key}`, { name: Leafsum.shorten(outputs[output], outputs, width / 2) });
+  };
 
   report.rowLink = (row) => Leafsum.href("#open", "fig-explorer", { row });
   report.rowsLink = (state) => Leafsum.href("#rows", "fig-rows", { page: 0, ...state });

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import xgboost as xgb
+from scipy import sparse
 from sklearn.pipeline import make_pipeline
 
 import leafsum
 import pipelines
-from leafsum.analysis.change.comparison import Comparison
+from leafsum.baseline import compare
 from leafsum.errors import InputError
-from reports import exported, fitted, people
+from leafsum.model.narrow import WIDE
+from reports import exported, fitted, people, text_of
 
 
 @pytest.fixture(scope="module")
@@ -59,15 +61,19 @@ def test_the_change_is_xgboosts_and_adds_up(book, given, tmp_path):
     assert f"PSI of {result.psi['prediction']:.3f}" in repr(result)
 
 
-@pytest.mark.parametrize("batch_rows", [None, 70])
-def test_rows_that_cross_the_cutoff(book, batch_rows):
+@pytest.mark.parametrize("streamed", [False, True])
+def test_rows_that_cross_the_cutoff(book, streamed, request, monkeypatch):
+    if streamed:  # and the two models' batches are not of one size
+        request.getfixturevalue("small_batches")
+
+        def in_other_batches(*given):
+            monkeypatch.setattr("leafsum.analysis.rows._BATCH_ROWS", 70)
+            return compare(*given)
+
+        monkeypatch.setattr("leafsum.api.compare", in_other_batches)
     _, after, new, old, _ = book
     result = leafsum.explain(new, after, out=None, baseline_model=old, cutoff=0.4)
-    comparison = result._comparison
-    if batch_rows:  # the two models' batches need not be of one size
-        comparison.baseline.explanation.rows.batch_size = batch_rows
-        comparison = Comparison(result._explanation, comparison.baseline)
-    moves = comparison.change.moves
+    moves = result._comparison.change.moves
     was, now = (m.predict_proba(after[m.feature_names_in_])[:, 1] for m in (old, new))
     up, down = (was < 0.4) & (now >= 0.4), (was >= 0.4) & (now < 0.4)
     assert moves.crossed == {"up": up.sum(), "down": down.sum()} and up.any() and down.any()
@@ -116,6 +122,29 @@ def test_a_pipeline_is_opened_for_each_table():
         assert change.baseline.sum() == pytest.approx(margin.mean(), abs=1e-5)
 
 
+def test_base_margins_are_part_of_the_bias(book):
+    before, after, new, *_ = book
+    given = {"baseline_data": before.assign(start=-1.0), "base_margin": "start"}
+    change = leafsum.explain(new, after.assign(start=0.5), out=None, **given).change
+    assert change.change.iloc[-1] == pytest.approx(1.5, abs=1e-6)
+    with pytest.raises(InputError, match="Only one of the two tables has a base margin"):
+        leafsum.explain(new, after, out=None, baseline_data=before, base_margin=after.debt)
+
+
+def test_very_wide_models_that_test_different_features():
+    X = sparse.random_array((300, WIDE + 50), density=0.3, format="csr", dtype="f", rng=0)
+    old, new = (
+        xgb.XGBRegressor(n_estimators=2, max_depth=2, n_jobs=1).fit(X, X[:, [at]].toarray())
+        for at in (7, WIDE + 9)
+    )
+    result = leafsum.explain(new, X[:200], out=None, baseline_model=old, baseline_data=X[200:])
+    change = result.change.set_index("feature")
+    for column, model, rows in (("baseline", old, X[200:]), ("current", new, X[:200])):
+        expected = model.get_booster().predict(xgb.DMatrix(rows), pred_contribs=True).mean(axis=0)
+        assert np.allclose(change[column], expected, atol=1e-6)
+    assert {"f7", f"f{WIDE + 9}"} <= set(result.psi.index)
+
+
 def test_several_classes(book):
     before, after, *_ = book
     classes = pd.qcut(before.debt, 3, labels=False)
@@ -132,6 +161,13 @@ def test_an_earlier_model_whose_column_is_gone_is_still_compared(book):
     result = leafsum.explain(new, after.drop(columns="debt"), out=None, **given)
     assert "cannot read the current table" in repr(result) and "debt" in repr(result)
     assert np.isclose(result.change.baseline.sum(), means(old, before).sum())
+
+
+def test_few_private_rows_are_not_called_stable(book, tmp_path):
+    before, after, new, *_ = book
+    given = {"baseline_data": before[:15], "no_rows": True, "lang": "en"}
+    result = leafsum.explain(new, after[:15], out=tmp_path / "report", **given)
+    assert "too few rows to tell" in text_of(result.path / "index.html")
 
 
 def test_messages_name_the_baseline(book):

@@ -119,7 +119,7 @@ def _unshared_shifts(
     baseline: Baseline, current: Explanation, matching: Matching
 ) -> dict[int, Shift]:
     """Of the features that only one model has, where that model can read both tables."""
-    shifts = {}
+    shifts: dict[int, Shift] = {}
     readings = (baseline.explanation, baseline.crossed), (baseline.reread, current)
     for own, (old, new) in enumerate(readings):
         if not (old and new):

@@ -8,6 +8,7 @@ import numpy as np
 from leafsum.analysis.change.baseline import Baseline
 from leafsum.analysis.change.facts import Change, Moved, Shift
 from leafsum.analysis.change.stability import LARGE, SLIGHT, chance_psi
+from leafsum.analysis.privacy import CROWD
 from leafsum.analysis.results import Explained
 from leafsum.figures.marks import decimals_for
 from leafsum.report.pictures import tiles
@@ -23,9 +24,8 @@ def data(report: Report) -> dict[str, Any] | None:
         return None
     baseline, change = report.comparison.baseline, report.comparison.change
     # A very wide model has thousands of features that neither side ever tests.
-    shown = change.contributions[:, :, :-1].any(axis=(0, 1))
-    shown[list(change.shifts)] = True
-    shown = np.flatnonzero(shown).tolist()
+    contributing = np.flatnonzero(change.contributions[:, :, :-1].any(axis=(0, 1)))
+    shown = sorted({*contributing.tolist(), *change.shifts})
     moves = change.moves
     return {
         "answer": list(_answer(baseline, change)),
@@ -100,8 +100,12 @@ def _answer(baseline: Baseline, change: Change) -> Iterator[Sentence]:
     if len(change.scores) > 1:
         yield "leading", {}
     size = "stable" if shift.psi < SLIGHT else "slight" if shift.psi <= LARGE else "large"
+    # Without row-level data, deciles of under a crowd are joined, and a shift can vanish with them.
+    if size == "stable" and baseline.explanation.private and min(change.rows) < 10 * CROWD:
+        size = "too_few"
     yield size, {"psi": num(shift.psi, 3)}
-    if baseline.other_table and SLIGHT <= shift.psi < _chance(shift, change.scored_rows):
+    chance = np.inf if min(change.rows) < CROWD else _chance(shift, change.scored_rows)
+    if baseline.other_table and SLIGHT <= shift.psi < chance:
         yield "by_chance", {}
 
     steps = change.difference[output]

@@ -8,12 +8,7 @@
   report.sidesLegend = (place, line = "M-7 0h14") =>
     Leafsum.legend([[html`<path class="was" d="${line}"/>`, say("baseline")], [html`<path class="now" d="M-6-5h12v10h-12z"/>`, say("current")]], place).markup;
 
-  const axisTitle = (output, width) => {
-    const { model, classes, outputs } = report.given;
-    if (model.link === "step") return t("waterfall.margin");
-    const key = classes.length && model.link !== "identity" ? "probability_of" : outputs.length > 1 ? "prediction_of" : "prediction";
-    return t(`report.${key}`, { name: Leafsum.shorten(outputs[output], outputs, width / 2) });
-  };
+  const axisTitle = (output, width) => (report.given.model.link === "step" ? t("waterfall.margin") : report.predictionTitle(output, width));
 
   const chart = ({ scores, scoredRows, cutoff }, output, width) => {
     const { edges, counts } = scores[output];

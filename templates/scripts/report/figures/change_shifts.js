@@ -3,7 +3,7 @@
 {
   const { html, t, num, percent, field, report } = Leafsum;
   const say = (key, values) => t(`report_change.${key}`, values);
-  const LINES = 12;
+  const LINES = 15;
   const [TOP, LINE] = [46, 21];
 
   // With as few digits as tell them apart.

@@ -36,7 +36,7 @@
       y += height;
       return html`<g class="step ${line.size < 0 ? "negative" : "positive"}${line.total && " total"}" transform="translate(0 ${top})"><title>${line.name}</title>${line.total && html`<path class="rule" d="M0 0H${width}"/>`}${label.map(
         (text, at) => html`<text y="${16.5 + 15 * at}">${text}</text>`,
-      )}${note && html`<text class="aside" y="${height - 7.5}">${note}</text>`}<path class="move" d="M${x.at(0)} ${height / 2}H${x.at(line.size)}"/><text class="amount" x="${width}" y="${height / 2 + 4.5}">${signed(line.size, decimals)}</text></g>`;
+      )}${note && html`<text class="aside" y="${height - 7.5}">${note}</text>`}<path class="track" d="M${x.start} ${height / 2}H${x.end}"/><path class="move" d="M${x.at(0)} ${height / 2}H${x.at(line.size)}"/><text class="amount" x="${width}" y="${height / 2 + 4.5}">${signed(line.size, decimals)}</text></g>`;
     });
     return Leafsum.chart({ width, height: y + 2, kind: "toy-chart change" }, html`<text y="13">${say("step")}</text><path class="rule" d="M${x.at(0)} 22V${y}"/>${drawn}`);
   };

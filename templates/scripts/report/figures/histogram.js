@@ -12,9 +12,7 @@
   };
 
   const bins = ([edges, counts], output, width) => {
-    const { model, classes, outputs } = report.given;
-    const key = classes.length && model.link !== "identity" ? "probability_of" : outputs.length > 1 ? "prediction_of" : "prediction";
-    const xTitle = t(`report.${key}`, { name: Leafsum.shorten(outputs[output], outputs, width / 2) });
+    const xTitle = report.predictionTitle(output, width);
     const yTitle = t(report.given.private ? "report.rows_in_tens" : "report.rows");
     const { x, y, axes } = Leafsum.plot({ width, top: 30, bottom: 120, x: { low: edges[0], high: edges.at(-1) }, y: [0, Math.max(5, ...counts)], xTitle, yTitle });
     // A bin with few rows keeps a visible height, since the tails are what a reviewer looks for.
