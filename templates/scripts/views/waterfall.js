@@ -53,7 +53,7 @@
   const runningOf = (phrases, steps) => {
     const values = steps.map(({ to }) => Leafsum.link(phrases.model.link, [to])[0]);
     const texts = values.map((value) => phrases.prediction([value], 0));
-    const decimals = /^0\.(\d{1,6})$/.exec(texts.at(-1))?.[1].length;
+    const decimals = /^0\.(\d{1,7})$/.exec(texts.at(-1))?.[1].length;
     if (phrases.model.link !== "sigmoid" || !decimals) return texts;
     return values.map((value, at) => (/^[01]\.0*$/.test(num(value, Math.max(4, decimals))) ? texts[at] : num(value, Math.max(4, decimals))));
   };
