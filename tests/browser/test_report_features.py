@@ -66,6 +66,11 @@ def test_pairs_are_ranked_and_each_opens_its_chart(visit, booster, report):
     expect(chart).to_contain_text(f"Colour: {partner}")
 
 
+def test_every_dot_has_a_length_since_a_pdf_drops_square_ones_that_lack_it(visit, report):
+    dots = opened(visit, report, "#features").locator(".dots.high")
+    assert min(dots.evaluate_all("all => all.map(path => path.getTotalLength())")) > 0
+
+
 def test_without_rows_the_charts_are_averages_over_crowds(visit, booster, tmp_path):
     page = opened(visit, leafsum.explain(booster, X, Y, tmp_path, no_rows=True).path, "#features")
     assert page.locator(".dots").count() == 0

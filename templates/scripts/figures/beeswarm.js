@@ -46,7 +46,7 @@
       const overhang = Leafsum.widest(Scale.around(ends, 0, 1, 40).ticks().map(({ text }) => text)) >> 1;
       const x = Scale.around(ends, left, width - 4 - overhang, 40);
 
-      const key = Leafsum.legend(SHADES.map((shade) => [html`<path class="dots key ${shade}" d="M0 0h0"/>`, t(`report.level_${shade}`)]), { y: 32, width });
+      const key = Leafsum.legend(SHADES.map((shade) => [html`<path class="dots key ${shade}" d="M0 0h.1"/>`, t(`report.level_${shade}`)]), { y: 32, width });
       const top = 24 + key.height;
       const [middle, bottom] = [(line) => top + LINE * (line + 0.5), top + LINE * lines.length];
       const clouds = Map.groupBy(lines.flatMap((line, at) => dotsOf(given, line, x, middle(at))), ({ shade }) => shade);

@@ -82,7 +82,7 @@
 
   const keyOf = (phrases, partner, names, width) => {
     const lead = t("dependence.by", { name: Leafsum.shorten(phrases.names[partner], phrases.names, width - 90) });
-    const entries = names.map(([shade, name]) => [html`<path class="dots key ${shade}" d="M0 0h0"/>`, name]);
+    const entries = names.map(([shade, name]) => [html`<path class="dots key ${shade}" d="M0 0h.1"/>`, name]);
     const { markup, height } = Leafsum.legend(entries, { y: 52, width });
     return { markup: html`<text class="lead" y="34">${lead}</text>${markup}`, height: height + 18 };
   };

@@ -24,5 +24,6 @@
 
   Leafsum.shadeOf = (value, [lower, upper]) => (value <= lower ? "low" : value <= upper ? "middle" : value > upper ? "high" : "other");
 
-  Leafsum.cloud = (places) => [...new Set(places.map(([x, y]) => `M${Math.round(x)} ${Math.round(y)}h0`))].join("");
+  // In a PDF, a line of no length has no square cap, and its dot would vanish.
+  Leafsum.cloud = (places) => [...new Set(places.map(([x, y]) => `M${Math.round(x)} ${Math.round(y)}h.1`))].join("");
 }
