@@ -77,7 +77,8 @@ class Pictures:
         return Figure(standalone.ledger_svg(self._locale, row, 0, shown, self._outputs, trees))
 
     def _contributions(self, name: str, ranked: Sequence[Thresholds], output: int) -> Figure:
-        given = given_model(self._forest, None, self._outputs) | {"output": self._output(output)}
+        given = given_model(self._forest, None, self._outputs)
+        given["output"] = self._output(output)
         points = payload("points", **features.points(self._explanation, ranked))
         return _of(live_figure(self._locale, name, width=_WIDTH, points=points, **given).html)
 
