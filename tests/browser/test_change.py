@@ -100,6 +100,8 @@ def test_it_fits_a_phone_and_is_accessible(result, read, language, scheme):
     phone = {"width": 390, "height": 800}
     page = read(result, f"?lang={language}", viewport=phone, color_scheme=scheme)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    table = page.locator("#fig-change-shifts .sideways")
+    assert table.evaluate("it => it.scrollWidth <= it.clientWidth")
     assert Audit(page).violations() == []
 
 

@@ -11,7 +11,7 @@ import leafsum
 from leafsum.analysis.explanation import Explanation
 from leafsum.model.load import load_model
 from leafsum.table.objects import read_object
-from reports import everything
+from reports import everything, unpacked
 
 ROWS = 400
 
@@ -100,3 +100,22 @@ def test_values_planted_in_a_baseline_are_nowhere(seed, tmp_path):
     written = everything(result.path) + repr(result).encode()
     assert [secret for secret in secrets + more if secret in written] == []
     assert b"feature,baseline,current" in written.replace(b'"', b"")
+    if seed == 3:  # the search itself works
+        path = leafsum.explain(booster, X, y, tmp_path / "open", **options).path
+        assert "Secretville" in str(unpacked(path / "index.html")["change"])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_baseline_value_is_an_edge_and_no_count_is_small(seed, tmp_path):
+    random = np.random.default_rng(seed)
+    before, now = random.lognormal(size=(2, 401, 3)).astype(np.float32)  # each decile is a row's
+    booster = xgb.train({"nthread": 1}, xgb.DMatrix(now, now[:, 0] > 1), 5)
+    options = {"baseline_data": before, "baseline_model": booster[:2], "lang": "en"}
+    for private in (False, True):
+        path = leafsum.explain(booster, now, out=tmp_path / "out", no_rows=private, **options).path
+        written = everything(path)
+        assert any(repr(value).encode() in written for value in before.ravel().tolist()) != private
+    change = unpacked(path / "index.html")["change"]
+    shifts = [each["shift"] for each in change["features"]]
+    assert not any((np.array(each["counts"]) % 10).any() for each in shifts + change["scores"])
+    assert change["moves"]["moved"] is None and not any(each["means"] for each in shifts)
