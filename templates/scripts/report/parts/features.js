@@ -60,7 +60,7 @@
       ${points.numbers
         ? html`<div class="pair"><div>${section("direction", chart("beeswarm", "beeswarm_caption"))}</div><div>${together}</div></div>${section("dependence", chart("dependence", "dependence_caption"))}`
         : [section("direction", chart("dependence", "bins_caption")), together]}
-      ${cuts.length > 0 && section("thresholds", report.table({ id: "thresholds", caption: say("thresholds_caption"), header: [t("report.feature"), t("report_features.thresholds"), t("report_features.strongest")], lines: cuts }))}
+      ${cuts.length > 0 && section("thresholds", report.table({ id: "thresholds", caption: say("thresholds_caption"), header: [t("report.feature"), t("report_features.threshold_count"), t("report_features.strongest")], lines: cuts }))}
       ${section("unused", html`<p>${features > used.length ? say("some_unused", { names: report.names(unused, features - used.length) }) : say("none_unused")}</p>`)}`;
   });
 }
