@@ -131,3 +131,11 @@ def test_long_category_sets_are_counted_and_gains_are_rounded(visit, booster, re
     drawn = " ".join(page.locator("leafsum-tree-browser text").all_text_contents())
     assert re.search(r"\d+ more", drawn) and re.search(r"gain [\d.]+×10¹[⁶⁷⁸⁹]", drawn)
     assert not re.search(r"gain [\d,]{9}", drawn)
+
+
+def test_the_text_in_a_tree_keeps_the_size_that_fits_its_box(visit, report):
+    page = opened(visit, report, "#trees")
+    sizes = page.locator("#trees svg.tree text[font-size]").evaluate_all(
+        "all => all.map(text => [text.getAttribute('font-size'), getComputedStyle(text).fontSize])"
+    )
+    assert sizes and all(shown == f"{fitted}px" for fitted, shown in sizes)
