@@ -14,7 +14,7 @@ ANSWER_ALL = """exercises => exercises.flatMap(([html, outcome]) => {
   return [...holder.children].flatMap((field) => {
     const form = field.firstChild;
     const label = form.querySelector("legend, label").textContent;
-    const sentence = outcome.split(/[.。](?: |$)/).find((part) => part.startsWith(label));
+    const sentence = outcome.split(/[.](?: |$)|。/).find((part) => part.startsWith(label));
     const said = sentence.slice(label.length + 1).trim();
     const options = [...form.querySelectorAll("fieldset label")];
     const option = options.find((it) => it.textContent === said);
