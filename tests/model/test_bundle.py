@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import pickle
 import tarfile
 
@@ -13,7 +14,8 @@ from models import ZOO
 
 PLAIN = ZOO / "3.5/reg_squarederror/model.json"
 BOOSTER = xgboost.Booster(model_file=PLAIN)
-JSON, UBJSON = PLAIN.read_bytes(), bytes(BOOSTER.save_raw("ubj"))
+JSON = PLAIN.read_bytes()
+UBJSON = bytes(BOOSTER.save_raw("ubj"))  # which now bears the installed XGBoost's version
 PICKLE = pickle.dumps(BOOSTER)
 
 
@@ -50,7 +52,8 @@ def folder(parent, files):
 def test_the_model_is_found_and_nothing_is_unpacked(pack, files, tmp_path):
     path = pack(tmp_path, files)
     before = sorted(tmp_path.rglob("*"))
-    assert load_model(path).saved == load_model(PLAIN).saved
+    found, wanted = (json.loads(load_model(each).saved)["learner"] for each in (path, PLAIN))
+    assert found == wanted
     assert sorted(tmp_path.rglob("*")) == before
 
 

@@ -22,13 +22,15 @@ def feature_converter(
     named = None if names is None else cells.by_name(names, "categories", notation, missing)
 
     def convert(column: Column) -> Floats:
+        # XGBoost compares the marker with a frame's numbers, and never with its categories' codes.
         if named and not source.coded:
-            return _float32(named(column), missing)
+            return _float32(named(column), np.nan)
         if not feature.categorical:
             return _float32(cells.as_numbers(column, notation), missing)
+        marker = missing
         if isinstance(column, pa.DictionaryArray):
-            column = column.indices  # XGBoost takes a frame's own codes
-        codes = _float32(cells.as_numbers(column, notation, remedy), missing)
+            column, marker = column.indices, np.nan  # XGBoost takes a frame's own codes
+        codes = _float32(cells.as_numbers(column, notation, remedy), marker)
         bad = (codes < 0) | (codes % 1 > 0) | (codes >= (len(names) if names else 2**24))
         problem = "is not one of this feature's category codes, which are whole numbers from 0."
         way_out = "Correct the cell." if names else remedy

@@ -163,3 +163,10 @@ def test_the_models_own_marker_for_missing():
     model = load(fitted([function(None)], rows, y, missing=-999), rows)
     assert model.forest.features[1].apart == -999
     assert np.isnan(model.pipeline.encoded(slice(None))).sum() == X.hours_per_week.isna().sum()
+
+
+def test_the_marker_is_not_the_code_of_a_category():
+    rows = X[["capital_gain", "workclass"]].astype({"workclass": "category"})
+    model = load(fitted([function(None)], rows, y, missing=0), rows)
+    blank = np.isnan(model.pipeline.encoded(slice(None))).sum(axis=0)
+    assert list(blank) == [(X.capital_gain == 0).sum(), X.workclass.isna().sum()]

@@ -32,7 +32,8 @@ def _try_marker(
     comparison: Comparison, marker: np.float32, stands_out: bool, suspects: Mask
 ) -> Misreading | None:
     forest, values = comparison.forest, comparison.values
-    held = values == marker
+    # The code of a named category is never a marker.
+    held = (values == marker) & np.array([not each.categories for each in forest.features])
     holders = held.any(axis=0) & _tested(forest)
     numbers = holders & _known_as_a_number(comparison, marker)
     chosen = holders & suspects & ~numbers

@@ -68,7 +68,8 @@ class Transformer:
                 f"its output has the shape {matrix.shape}, but XGBoost was trained on "
                 f"{len(self.features)} columns"
             )
-        return Encoded(matrix, self.missing)
+        # A frame's markers are gone by now, and a category's code is none.
+        return Encoded(matrix, np.nan if nw.dependencies.is_into_dataframe(rows) else self.missing)
 
     def _matrix(self, rows: Any) -> Any:
         if sparse.issparse(rows):
@@ -77,12 +78,13 @@ class Transformer:
             return np.asarray(rows, np.float32)
         frame = nw.from_native(rows, eager_only=True).to_pandas()
         pairs = zip(self.features, frame.items(), strict=True)
-        return np.column_stack([_numbers(feature, cells) for feature, (_, cells) in pairs])
+        return np.column_stack([_numbers(each, cells, self.missing) for each, (_, cells) in pairs])
 
 
-def _numbers(feature: Feature, cells: pd.Series) -> Floats:
+def _numbers(feature: Feature, cells: pd.Series, missing: float) -> Floats:
     if not isinstance(cells.dtype, pd.CategoricalDtype):
-        return cells.to_numpy(np.float32, na_value=np.nan)
+        values = cells.to_numpy(np.float32, na_value=np.nan)
+        return np.where(values == np.float32(missing), np.float32(np.nan), values)
     names = [str(name) for name in cells.cat.categories]
     codes = np.r_[pd.Index(feature.categories or names).get_indexer(names), -1][cells.cat.codes]
     if (unknown := (codes < 0) & cells.notna()).any():
