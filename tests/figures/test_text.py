@@ -9,6 +9,7 @@ from leafsum.export.files import as_text
 from leafsum.figures.bridge import engine
 from leafsum.figures.payload import model_payload
 from leafsum.figures.phrases import margin_decimals
+from leafsum.resources import TEMPLATES
 from leafsum.text import numbers
 from leafsum.text.locale import load_locales
 from models import random_model
@@ -90,3 +91,15 @@ def test_long_names_keep_the_ends_that_tell_them_apart(each):
 def test_large_numbers_are_rounded(each):
     shown = each("rough", [[value, 3] for value in (5.9812e16, -1999999, 123456.7, 0.019697)])
     assert shown == ["5.98×10¹⁶", "−2×10⁶", "123,457", "0.0197"]
+
+
+def test_every_label_that_a_script_names_exists():
+    named = {
+        (key, file.name)
+        for file in (TEMPLATES / "scripts").rglob("*.js")
+        for key in re.findall(
+            r'\bt\("(\w+\.\w+)"', re.sub(r"(?m)^ *//.*", "", file.read_text("utf-8"))
+        )
+    }
+    known = {key.removesuffix("_one") for key in LOCALE.labels}
+    assert len(named) > 100 and [each for each in named if each[0] not in known] == []

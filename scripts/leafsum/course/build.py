@@ -99,7 +99,7 @@ class Course:
         check_numbers(self.site, editions)
         self._once("downloads", editions, lambda: pack_downloads(self.site, editions))
         publish_entrance(list(locales.values()), "leafsum", self.site)
-        if not self.only:
+        if not self.only and (DOCS / "example").is_dir():
             self._example(self._train("example"), templates)
         if self.kit:
             build_kit(self.site, editions, course_release())

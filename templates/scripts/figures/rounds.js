@@ -66,9 +66,9 @@
         <div class="summary" role="status"${playing && html` aria-live="off"`}>${said(given, state)}</div>
         <div class="controls toolbar">
           ${playing ? button(t("rounds.pause"), { playing: false }) : button(t("rounds.play"), { playing: true, trees: trees % total })}
-          ${button("−1", { trees: Math.max(0, trees - 1) }, t("rounds.fewer"))}
+          ${button("−1", { trees: Math.max(0, trees - 1) }, `−1 ${t("rounds.fewer")}`)}
           ${Leafsum.slider({ key: "trees", value: trees, low: 0, high: total, label: t("rounds.trees") })}
-          ${button("+1", { trees: Math.min(total, trees + 1) }, t("rounds.more"))}
+          ${button("+1", { trees: Math.min(total, trees + 1) }, `+1 ${t("rounds.more")}`)}
         </div>`;
     },
 

@@ -162,7 +162,7 @@
         const [likeliest] = Leafsum.link("argmax", margin);
         const text = (output) => phrases.prediction(prediction, output);
         const shown = model.link === "softmax" ? `${phrases.outputs[likeliest]} (${text(likeliest)})` : listed([...prediction.keys()].slice(0, 9).map(text));
-        return html`<tr><td><button type="button" value="${number}" aria-label="${t("report.row_number", { row: number })}">${number}</button></td><td>${shown}</td></tr>`;
+        return html`<tr><td><button type="button" value="${number}" aria-label="${t("phrases.row_number", { row: number })}">${number}</button></td><td>${shown}</td></tr>`;
       };
       const head = html`<thead><tr><th>${t("report.row")}</th><th>${t("report.prediction")}</th></tr></thead>`;
       this.#part("predictions").innerHTML = values.length ? html`<table class="listing">${head}<tbody>${values.map(line)}</tbody></table>` : "";

@@ -63,9 +63,10 @@ def test_the_zip_has_no_dead_link(unpacked, language):
     for file in [unpacked / "index.html", *(unpacked / language).rglob("*.html")]:
         page = BeautifulSoup(file.read_text("utf-8"), "html.parser")
         targets.update(linked(file, page.select("[href], [src]")))
-    # A draft leaves its links to the other pages as they were written.
-    undrafted = {unpacked / language / f"{name}.md" for name in PAGES if name not in DRAFT}
-    undrafted.add(unpacked / "example" / language / "index.html")
+    # A draft leaves its links to the other pages as they were written, in prose or in a figure.
+    left_out = [unpacked / language / name for name in PAGES if name not in DRAFT]
+    undrafted = {page.with_suffix(suffix) for page in left_out for suffix in (".md", ".html")}
+    undrafted.add(unpacked / "example" / "index.html")
     assert unpacked / language / "lessons" / "leaves.ipynb" in targets
     assert [target for target in targets - undrafted if not target.is_file()] == []
 
