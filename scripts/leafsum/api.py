@@ -49,6 +49,7 @@ def explain(
     include: object = None,
     title: str | None = None,
     encoding: str | None = None,
+    baseline_encoding: str | None = None,
     format: Literal["csv", "parquet"] | None = None,
     sample: int | None = None,
     no_rows: bool = False,
@@ -86,7 +87,7 @@ def explain(
         )
         comparison, rows = None, explanation.rows.count
         if baseline_data is not None or baseline_model is not None:
-            reading = rounds, categories, missing, base_margin, as_is
+            reading = rounds, categories, missing, base_margin, as_is, baseline_encoding
             current = Current(model, X, loaded, columns, explanation, *reading)
             comparison = compare(current, baseline_data, baseline_model)
             rows += comparison.baseline.explanation.rows.count

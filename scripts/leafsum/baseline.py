@@ -35,6 +35,7 @@ class Current:
     missing: float | None = None
     base_margin: Any = None
     as_is: bool = False
+    baseline_encoding: str | None = None
 
 
 def compare(current: Current, data: Any, source: Any) -> Comparison:
@@ -93,7 +94,12 @@ def _explain(current: Current, model: Model, X: Any) -> Explanation:
     if main.table.headings and model.forest.names == main.table.headings:
         # The model has no names of its own, but the two tables' columns must not be crossed.
         reader = replace(model, forest=replace(model.forest, named=True))
-    table, _ = open_table(reader, X, None, None, None, base_margin, columns.encoding, None, unread)
+    encoding = columns.encoding if X is current.X else current.baseline_encoding or columns.encoding
+    try:
+        table, _ = open_table(reader, X, None, None, None, base_margin, encoding, None, unread)
+    except InputError as error:
+        # The current table has been read already, so its own encoding is not at fault.
+        raise InputError(str(error).replace("--encoding", "--baseline-encoding")) from error
     if X is current.X and table.rows != main.table.rows:
         raise InputError(
             f"It finds {table.rows:,} rows where the current model finds {main.table.rows:,}. "

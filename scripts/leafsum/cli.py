@@ -109,6 +109,7 @@ def _add_explain(command: argparse.ArgumentParser) -> None:
     add("--include", action="append", metavar="ID", help="a row that the page must hold")
     add("--title", metavar="TEXT", help="the report's name")
     add("--encoding", metavar="NAME", help="of a text table, such as gbk (default: UTF-8)")
+    add("--baseline-encoding", metavar="NAME", help="of the earlier table (default: the same)")
     add(
         "--format",
         choices=("csv", "parquet"),

@@ -180,3 +180,8 @@ def test_small_whole_numbers_are_not_taken_for_totals(read, forest_of, seed):
     values = generator.poisson(0.6, size=(generator.integers(2, 9), 3))
     text = "a,b,c\n" + "".join(f"{a},{b},{c}\n" for a, b, c in values)
     assert read(text, forest_of("a", "b", "c")).values == values.tolist()
+
+
+def test_a_raw_table_for_a_one_hot_model_is_told_to_encode(read, forest_of):
+    with pytest.raises(InputError, match=r"take 'city' one-hot encoded.*get_dummies"):
+        read("age,city\n1,Lima\n", forest_of("age", "city_Lima", "city_Oslo"))

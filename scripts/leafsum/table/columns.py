@@ -99,6 +99,11 @@ def _without_padding(source: Source, positions: list[int]) -> list[int]:
     return positions if any(matches(column, r"\S").any() for column in last) else positions[:-1]
 
 
+def _is_spread(heading: str, names: Sequence[str]) -> bool:
+    """Whether several of the names look like this column's one-hot columns."""
+    return sum(name.rpartition("__")[2].startswith(f"{heading}_") for name in names) > 1
+
+
 def _find(source: Source, names: Sequence[str], asker: str) -> list[int]:
     if not names:
         return []
@@ -140,6 +145,11 @@ def _find(source: Source, names: Sequence[str], asker: str) -> list[int]:
         near = get_close_matches(absent[0], others, n=1, cutoff=0.75)
         if asker.startswith("--"):
             hint = f"Did you mean {quoted(near[0])}?" if near else "Name one of its headings."
+        elif spread := [each for each in others if _is_spread(each, absent)]:
+            hint = (
+                f"The model seems to take {listed(spread)} one-hot encoded. Encode the table as in "
+                "training, as with pandas.get_dummies, or give the whole Pipeline in Python."
+            )
         else:
             hint = f"Is {quoted(near[0])} meant to be {quoted(absent[0])}? " if near else ""
             hint += "Add the column, or correct its name in the header."

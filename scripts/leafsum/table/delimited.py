@@ -58,9 +58,9 @@ class _Text:
                     line = reader.line_num + 1
         except UnicodeError:
             raise InputError(
-                f"{self.path.name} is not {self.encoding.upper()} text. Name its encoding, such as "
-                "--encoding gbk for a file from Chinese Windows, or --encoding utf-16 for Excel's "
-                "Unicode Text. Or save it again as CSV UTF-8."
+                f"{self.path.name} is not {self.encoding.upper()} text. Name its encoding, as in "
+                "--encoding gbk. Excel's CSV is gbk on Chinese Windows and cp1252 on Western, "
+                "its Unicode Text is utf-16, and its CSV UTF-8 is utf-8."
             ) from None
         except csv.Error:
             raise InputError(

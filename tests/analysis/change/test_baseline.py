@@ -213,3 +213,15 @@ def test_the_command_reads_files_and_never_overwrites_them(book, tmp_path, leafs
     saved = (kept := tmp_path / "report/data/model.json").read_bytes()
     done = leafsum(*command, "--baseline-model", kept, cwd=tmp_path)
     assert done.returncode == 1 and "model.json" in done.stderr and kept.read_bytes() == saved
+
+
+def test_the_two_tables_may_differ_in_encoding(book, tmp_path):
+    before, after, new, _, _ = book
+    may, june = tmp_path / "may.csv", tmp_path / "june.csv"
+    before.assign(note="北京").to_csv(may, index=False, encoding="gbk")
+    after.to_csv(june, index=False)
+    with pytest.raises(InputError, match=r"may\.csv is not UTF-8 text.*--baseline-encoding gbk"):
+        leafsum.explain(new, june, out=None, baseline_data=may)
+    result = leafsum.explain(new, june, out=None, baseline_data=may, baseline_encoding="gbk")
+    wanted = leafsum.explain(new, after, out=None, baseline_data=before)
+    pd.testing.assert_frame_equal(result.change, wanted.change)
