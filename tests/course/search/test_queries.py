@@ -20,7 +20,7 @@ def is_answered(site, language, query, answers, within=3):
     return any(each in answers or each.partition("#")[0] in answers for each in found)
 
 
-@pytest.mark.parametrize(("name", "least"), [("tuning", 22), ("held_back", 20)])
+@pytest.mark.parametrize(("name", "least"), [("tuning", 22), ("held_back", 20), ("in_use", 26)])
 def test_most_questions_are_answered_in_the_first_three(site, name, least):
     score = sum(is_answered(site, **case) for case in QUERIES[name])
     print(f"{name}: {score} of {len(QUERIES[name])}")
