@@ -119,14 +119,18 @@ def _add_explain(command: argparse.ArgumentParser) -> None:
     add("--no-rows", action="store_true", help="leave out all row-level data")
 
 
+def _collect_seldom() -> None:
+    """Most objects are made by imports, so searching them for cycles, now or at exit, is waste."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def _explain(options: argparse.Namespace) -> None:
     # XGBoost imports these if it can, which takes a second. The process is ours, and needs neither.
     for library in ("sklearn", "pandas"):
         sys.modules.setdefault(library, None)  # type: ignore[arg-type]
     referee.hidden_modules.append("scipy.sparse")
-    # Most objects here are made by imports, so searching them for cycles, now or at exit, is waste.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    _collect_seldom()
     explain(**{name: value for name, value in vars(options).items() if name != "action"})
 
 
@@ -134,6 +138,9 @@ def _build(options: argparse.Namespace) -> None:
     if options.only and not options.out:
         raise InputError("A draft must not replace the whole site. Name a folder with --out.")
     out = options.out or Path("site")
+    # jsonschema compiles these grammars if it can, which takes a second. No notebook needs them.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    _collect_seldom()
     with replacing(out) as site:
         Course(site, options.only, options.kit).update()
     print(f"Done. Open {out / 'index.html'} in a browser.")

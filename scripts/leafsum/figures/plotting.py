@@ -74,6 +74,10 @@ def add_legend(figure: Figure, axes: Axes) -> None:
 
 
 def svg(figure: Figure) -> Markup:
+    if layout := figure.get_layout_engine():
+        # Left to savefig, the layout would cost a second, unseen drawing of the whole figure.
+        layout.execute(figure)
+        figure.set_layout_engine(None)
     buffer = io.StringIO()
     blank = dict.fromkeys(("Date", "Creator", "Format", "Type"))
     figure.savefig(buffer, format="svg", transparent=True, metadata=blank)
