@@ -47,6 +47,8 @@ class Explainer:
 
     @cached_property
     def contributions(self) -> Contributions:
+        if self.rows > self._batch_rows:
+            return Contributions(self.model.forest, self._batch_rows, again=True)
         return contributions_of(self.model.forest, self._batch_rows)
 
     @cached_property

@@ -89,6 +89,13 @@ def test_rows_span_several_blocks(line):
     assert_agrees(model, np.tile(values, (42, 1)))
 
 
+def test_what_is_kept_from_one_batch_gives_the_next_the_same_numbers(line):
+    model, values, _ = line
+    kept, fresh = (Contributions(model.forest, 10_000, again) for again in (True, False))
+    for batch in (values[:100], values[100:]):
+        assert np.array_equal(kept(batch), fresh(batch))
+
+
 def test_tables_are_built_only_for_many_rows(line):
     paths = Paths(line[0].forest)
     assert not any(job.bits for job in plan(paths, 1))

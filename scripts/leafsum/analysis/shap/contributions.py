@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -23,6 +24,7 @@ _RUN_PIECES = 64  # more terms in one float32 sum could drift past the tolerance
 _BLAS_ROWS = 512
 # For so few rows, setting up a walk takes longer than the walk. A large model's would fill memory.
 _FEW_ROWS, _KEPT_NODES = 32, 200_000
+_KEPT_SHARES = 2**25  # numbers, from one batch of a table to the next
 
 
 @lru_cache(4)
@@ -35,14 +37,18 @@ class Contributions:
     """Computes contributions, in the way that is cheapest for about `rows` rows per call.
 
     Tables live only as long as their job, so memory does not grow with the number of trees.
+    If it is to be called `again`, it keeps what they are made from, up to a limit.
     """
 
-    def __init__(self, forest: Forest, rows: int) -> None:
+    def __init__(self, forest: Forest, rows: int, again: bool = False) -> None:
         self.paths = paths_of(forest)
         self._router = self.paths.router
         self._jobs = plan(self.paths, rows)
         self._keeps_walks = rows <= _FEW_ROWS and len(forest.left) <= _KEPT_NODES
         self._walks: dict[Job, tuple[Walk, Groups]] = {}
+        sizes = np.cumsum([len(job.splits) << job.bits for job in self._jobs])
+        self._kept = set(compress(self._jobs, sizes <= _KEPT_SHARES)) if again else set()
+        self._shares: dict[Job, Floats] = {}
 
     def __call__(
         self,
@@ -98,10 +104,7 @@ class Contributions:
     def _look_up(
         self, job: Job, column: Indices, ranks: Ranks, part: Floats, scratch: Scratch
     ) -> None:
-        walk = Walk(self.paths, job.tops, job.splits)
-        shares = np.empty((len(job.splits), 2**job.bits), np.float32)
-        shares[walk.order] = walk.shares(every_pattern(job.bits)[walk.order % job.bits], scratch)
-        shares = shares.reshape(-1, job.bits, 2**job.bits)
+        shares = self._shares_of(job, scratch).reshape(-1, job.bits, 2**job.bits)
         splits, column = job.splits.reshape(-1, job.bits), column.reshape(-1, job.bits)
 
         for pieces in _narrow_runs(column):
@@ -118,6 +121,17 @@ class Contributions:
                     # With "clip", NumPy writes straight to `found`.
                     total += table.take(pattern, axis=0, out=found, mode="clip")
                 part[columns, block] += total.T
+
+    def _shares_of(self, job: Job, scratch: Scratch) -> Floats:
+        """(splits, patterns) each split's share, for every way to answer its piece's questions."""
+        if job in self._shares:
+            return self._shares[job]
+        walk = Walk(self.paths, job.tops, job.splits)
+        shares = np.empty((len(job.splits), 2**job.bits), np.float32)
+        shares[walk.order] = walk.shares(every_pattern(job.bits)[walk.order % job.bits], scratch)
+        if job in self._kept:
+            self._shares[job] = shares
+        return shares
 
 
 def _narrow_runs(column: Indices) -> Iterator[slice]:
