@@ -23,8 +23,11 @@ print(f"{old.mean():.3f} {new.mean():.3f}")
 # %% psi
 def shares(values, baseline):
     edges = np.unique(np.nanquantile(baseline, np.arange(1, 10) / 10))
-    if len(edges) == 1:  # nearly all are one value: give it its own bin
-        edges = np.append(edges, np.nextafter(edges, np.inf))
+    usual = np.nanmedian(baseline)
+    others = baseline[(baseline < usual) | (baseline > usual)]
+    if len(others) < np.sum(baseline == usual):  # mostly one value
+        quartiles = np.percentile(others, [25, 50, 75]) if len(others) else []
+        edges = np.union1d([usual, np.nextafter(usual, np.inf)], quartiles)
     bins = np.searchsorted(edges, values, side="right")
     bins[np.isnan(values)] = len(edges) + 1  # blanks have their own bin
     return np.bincount(bins, minlength=len(edges) + 2) / len(values)

@@ -165,6 +165,12 @@ class Openable:
     loss: Floats | None  # (rows,) larger is worse; NaN if the target is unknown; None if no metrics
 
 
+@dataclass(frozen=True)
+class RepeatedIds:
+    rows: int = 0  # that share their id with another
+    openable: tuple[str, ...] = ()  # those ids, of the rows that a report can open
+
+
 @dataclass(frozen=True, eq=False)
 class Summary:
     """What is true of all explained rows together.
@@ -189,5 +195,6 @@ class Summary:
     node_rows: NDArray[np.int64]  # (nodes,) how many rows reach each of the forest's positions
     out_of_range: tuple[str, ...]  # features whose values vary, but all lie beyond the thresholds
     metrics: Metrics | None  # None without a known target, and for ranking and survival models
+    repeated_ids: RepeatedIds  # none without row-level data
     decisions: Decisions
     ties: TieSummary

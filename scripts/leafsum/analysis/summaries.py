@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from leafsum.analysis.checks import merge_checks
 from leafsum.analysis.decisions.tally import Tally
 from leafsum.analysis.edges import round_edges
+from leafsum.analysis.ids import IdTally
 from leafsum.analysis.metrics import Scorer
 from leafsum.analysis.privacy import CROWD, crowded_bins, in_crowds
 from leafsum.analysis.results import Check, Explained, Histogram, Importance, Summary
@@ -49,6 +50,7 @@ class Summariser:
         self._ties = TieStore(forest, rows, private, shelf)
         self._kept = None if private else KeptRows(forest, rows)
         self._tally = Tally(forest, rows, private)
+        self._ids = IdTally()
         self._trends = Trends(forest) if private else None
         self._checks: tuple[Check, ...] = ()
 
@@ -62,6 +64,7 @@ class Summariser:
             self._trends.add(explained)
         if self._kept:
             self._kept.add(explained, loss)
+            self._ids.add(explained.batch.ids)
 
     def finish(self, tie_lines: Callable[[TieLines], None] | None, cutoff: float | None) -> Summary:
         totals, kept = self._totals, self._kept
@@ -74,13 +77,14 @@ class Summariser:
             histograms = tuple(crowded_bins(each, classes) for each in histograms)
             node_rows = in_crowds(node_rows)
             metrics = metrics if metrics and metrics.rows >= CROWD else None
+        openable = kept.openable() if kept else None
         return Summary(
             forest=self._forest,
             table_rows=self._table_rows,
             explained_rows=self._rows,
             seed=SEED,
             checks=self._checks,
-            openable=kept.openable() if kept else None,
+            openable=openable,
             plotted=replace(kept.plotted(), checks=self._checks) if kept else None,
             mean_contributions=totals.mean_contributions(),
             importances=importances(self._forest),
@@ -88,6 +92,7 @@ class Summariser:
             node_rows=node_rows,
             out_of_range=totals.out_of_range(),
             metrics=metrics,
+            repeated_ids=self._ids.finish(openable.batch.ids if openable else None),
             decisions=self._tally.finish(self._scorer.scores, cutoff),
             trends=self._trends.finish() if self._trends else (),
             ties=self._ties.finish(tie_lines),

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from leafsum.analysis.change.facts import Change
 from leafsum.analysis.explanation import Explanation
-from leafsum.export.tables import Column, feature_columns, tie_columns
+from leafsum.export.tables import Coded, Column, FileColumn, feature_columns, tie_columns
 from leafsum.model.forest import Feature, Floats, Forest
 
 
@@ -16,6 +16,17 @@ def of_columns(batches: Iterable[Sequence[Column]], index: pd.Index | None = Non
     columns = zip(*batches, strict=True)
     joined = {parts[0][0]: np.concatenate([values for _, values in parts]) for parts in columns}
     return pd.DataFrame(joined, index)
+
+
+def spelled(columns: Sequence[FileColumn]) -> list[Column]:
+    """With texts in place of codes, and None for a blank."""
+    return [
+        (
+            name,
+            np.array([*each.texts, None], object)[each.codes] if isinstance(each, Coded) else each,
+        )
+        for name, each in columns
+    ]
 
 
 def of_contributions(forest: Forest, values: Floats, index: pd.Index) -> pd.DataFrame:

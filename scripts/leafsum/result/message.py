@@ -1,8 +1,10 @@
 """The closing message: what was explained, what is doubtful, and what the report holds."""
 
 from leafsum.analysis.explanation import Explanation
+from leafsum.analysis.skill import lacks_skill
 from leafsum.table.spelling import listed
 lazy from leafsum.analysis.change.comparison import Comparison
+lazy from leafsum.analysis.change.notable import NAMED, Notable, notable_shifts
 
 
 def findings(explanation: Explanation, checked: bool) -> list[str]:
@@ -45,6 +47,17 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
             f"Check the units: every value of {listed(beyond)} lies beyond the "
             "model's thresholds. If training scaled the rows, give the scaled rows."
         )
+    if checked and lacks_skill(explanation.summary):
+        said.append(
+            "On this target, the model does no better than chance or a constant answer. Check "
+            "that it is the column that the model was trained on, in the same coding and units. "
+            "Weights in training, or very different rows, can also do this."
+        )
+    if checked and (repeated := explanation.summary.repeated_ids.rows):
+        said.append(
+            f"The ids are not unique: {repeated:,} rows share theirs with another row. "
+            "Check the table for repeated rows, or tell them apart by their row numbers."
+        )
     return said
 
 
@@ -57,16 +70,26 @@ def changes(comparison: Comparison, checked: bool) -> list[str]:
             f"The baseline's {len(change.checks)} checks passed too. Against it, the predictions "
             f"have a PSI of {change.scores[change.leading_output].shift.psi:.3f}."
         )
+        if shifted := notable_shifts(change):
+            more = f", and {len(shifted) - NAMED:,} more" if len(shifted) > NAMED else ""
+            named = ", ".join(map(_shifted, shifted[:NAMED]))
+            said.append(f"Features whose values shifted a lot: {named}{more}.")
     model = baseline.explanation.model
     if baseline.other_model and model.forest.rounds < model.total_rounds:
         said.append(
             f"Used {model.forest.rounds:,} of the baseline model's {model.total_rounds:,} rounds."
         )
     if baseline.misread:
-        said.append("The baseline was taken as it is, though another reading fits far better.")
+        taken = "The baseline" if baseline.other_table else "For the baseline model, the table"
+        said.append(f"{taken} was taken as it is, though another reading fits far better.")
     if departing := baseline.departing:
+        rows = (
+            "The baseline's rows depart from its model's"
+            if baseline.other_table
+            else "The current rows depart from the baseline model's"
+        )
         said.append(
-            f"The baseline's rows depart from its model's training rows in {listed(departing)}. "
+            f"{rows} training rows in {listed(departing)}. "
             "If they are not meant to, check the units and the coding of those columns."
         )
     if baseline.unread:
@@ -75,6 +98,12 @@ def changes(comparison: Comparison, checked: bool) -> list[str]:
             f"models. {baseline.unread}"
         )
     return said
+
+
+def _shifted(shift: Notable) -> str:
+    if shift.blanks:
+        return f"{listed([shift.name])} ({shift.blanks[0]:.1%} to {shift.blanks[1]:.1%} missing)"
+    return f"{listed([shift.name])} (PSI {shift.psi:.3f})"
 
 
 def row_data(explanation: Explanation, rows: int) -> str:

@@ -13,7 +13,13 @@ from leafsum.analysis.change.facts import Change
 from leafsum.analysis.explanation import Explanation
 from leafsum.analysis.results import Check
 from leafsum.errors import InputError
-from leafsum.export.tables import change_table, id_columns, leaf_columns, prediction_columns
+from leafsum.export.tables import (
+    change_table,
+    decision_table,
+    id_columns,
+    leaf_columns,
+    prediction_columns,
+)
 from leafsum.model.forest import Floats
 from leafsum.result.message import changes, findings, row_data
 lazy from leafsum.analysis.change.comparison import Comparison
@@ -61,6 +67,14 @@ class Result:
         """A column for each feature, then `bias`. With several outputs, `[k]` is output k's."""
         values = self._explanation.widened(self._contributions())
         return frames.of_contributions(self._explanation.whole, values, self._index)
+
+    @cached_property
+    def decisions(self) -> pd.DataFrame:
+        """Each row's side of the cut-off and its main reasons, as in decisions.csv."""
+        if (cutoff := self._explanation.cutoff) is None:
+            raise InputError("Decisions need a cut-off. Give explain() one, such as cutoff=0.3.")
+        tables = (decision_table(work.explained, cutoff) for work in self._explanation.work())
+        return frames.of_columns(map(frames.spelled, tables), self._index).drop(columns="row")
 
     def interactions(self) -> Floats:
         """Shaped as by `pred_interactions`: (rows, [outputs,] features + 1, features + 1)."""

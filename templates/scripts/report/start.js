@@ -66,7 +66,7 @@
     const { labels, outputs, classes } = languages[root.lang];
     Object.assign(Leafsum, { language: root.lang, labels });
     const model = Leafsum.model(name);
-    const rows = Leafsum.heldRows(data.held, data.rows.tableRows);
+    const rows = Leafsum.heldRows(data.held, data.rows);
     Object.assign(report, { data, given: { ...given, model, rows, outputs, classes, phrases: new Leafsum.Phrases(model, { outputs }) } });
 
     for (const link of links.slice(1)) {

@@ -6,6 +6,7 @@
 //   Leafsum.here()              the page's address, with every change so far
 //   Leafsum.resolve(href)       where a link leads; one within this page keeps the page's state
 //   Leafsum.go(href)            follows a link; within this page it does so without a reload
+//   Leafsum.step()              what changes next is undone by Back
 //   "leafsum-address"           fires on the window when figures should read the address again
 {
   const pending = new Map();
@@ -40,10 +41,22 @@
   // What still waits belongs to the entry that the reader is about to leave.
   addEventListener("click", write, true);
   addEventListener("beforeunload", write);
-  addEventListener("popstate", () => {
+  addEventListener("popstate", ({ state }) => {
     pending.clear();
     announce();
+    // The browser's own attempt fails if that place was hidden until now.
+    if (state?.leftAt !== undefined) requestAnimationFrame(() => scrollTo({ top: state.leftAt, behavior: "instant" }));
   });
+
+  const leave = () => {
+    write();
+    history.replaceState({ ...history.state, leftAt: scrollY }, "");
+  };
+
+  Leafsum.step = () => {
+    leave();
+    history.pushState(null, "");
+  };
 
   Leafsum.address = (owner) => {
     const id = typeof owner === "string" ? owner : owner.id || owner.closest("figure")?.id || owner.localName;
@@ -78,8 +91,9 @@
     if (document.documentElement.matches(".embedded")) return open(url, "_blank", "noopener");
     write();
     if (!within(url)) return location.assign(url);
+    leave();
     // Setting the hash makes the entry that Back leaves, and tells a page that routes by it.
-    if (url.hash === location.hash) history.pushState(history.state, "", url);
+    if (url.hash === location.hash) history.pushState(null, "", url);
     else location.hash = url.hash;
     history.replaceState(history.state, "", url);
     announce();

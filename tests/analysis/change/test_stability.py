@@ -52,3 +52,18 @@ def test_one_population_passes_the_mark_of_chance_once_in_twenty():
     random = np.random.default_rng(0)
     found = [shift(random.random(600), random.random(400)).psi for _ in range(600)]
     assert np.mean(np.array(found) > chance_psi(10, (600, 400))) == pytest.approx(0.05, abs=0.025)
+
+
+@pytest.mark.parametrize("share", [0.08, 0.15, 0.4])
+def test_a_mostly_zero_amount_in_another_unit_is_a_large_shift(share):
+    random = np.random.default_rng(0)
+    before, now = random.lognormal(7, 1, (2, 2000)) * (random.random((2, 2000)) < share)
+    assert shift(before, now).psi < 0.02 and shift(before, 100 * now).psi > 0.25
+
+
+def test_hiding_a_few_blanks_invents_no_shift():
+    values = np.random.default_rng(0).random(400)
+    for few in range(10):
+        before, now = (np.where(np.arange(400) < blanks, np.nan, values) for blanks in (few, 14))
+        # The hidden rows join a bin of 40, which adds at most 9/400 × ln(49/40).
+        assert shift(before, now, private=True).psi < shift(before, now).psi + 0.005

@@ -12,7 +12,7 @@ _LEAST_SHARE = 1e-4  # an empty bin would make the index infinite
 _NAMED = 30  # categories with a bin of their own; the rarer share one
 
 
-def psi(counts: Counts) -> float:
+def psi(counts: NDArray[np.number]) -> float:
     baseline, current = (counts / counts.sum(axis=1, keepdims=True)).clip(min=_LEAST_SHARE)
     return float(((current - baseline) * np.log(current / baseline)).sum())
 
@@ -28,14 +28,10 @@ def chance_psi(bins: int, rows: tuple[int, int]) -> float:
 
 
 class NumberBins:
-    """Cut at the deciles of the `baseline` values, with one more bin for blanks."""
+    """Cut by the `baseline` values, with one more bin for blanks."""
 
     def __init__(self, baseline: Floats) -> None:
-        known = np.sort(baseline[np.isfinite(baseline)]).astype(np.float64)
-        self._edges = np.unique(np.quantile(known, np.arange(1, 10) / 10)) if len(known) else known
-        if len(self._edges) == 1:
-            # Nearly all rows have one value. Sharing its bin, those above could never be seen.
-            self._edges = np.append(self._edges, np.nextafter(self._edges, np.inf))
+        self._edges = _edges(np.sort(baseline[np.isfinite(baseline)]).astype(np.float64))
         self._counts = np.zeros((2, len(self._edges) + 2), np.int64)
         self._sums = np.zeros(2)
 
@@ -88,6 +84,18 @@ class CategoryBins:
         return _concealed(counts, names) if private else Shift(psi(counts), counts, None, names)
 
 
+def _edges(known: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The deciles. If most rows have one value, a bin for it and the quartiles of the others."""
+    if not len(known):
+        return known
+    usual = known[len(known) // 2]
+    others = known[known != usual]
+    if 2 * len(others) >= len(known):
+        return np.unique(np.quantile(known, np.arange(1, 10) / 10))
+    quartiles = np.quantile(others, [0.25, 0.5, 0.75]) if len(others) else others
+    return np.union1d([usual, np.nextafter(usual, np.inf)], quartiles)
+
+
 def _thin(counts: NDArray[np.int64]) -> bool:
     return bool(((counts > 0) & (counts < CROWD)).any())
 
@@ -97,4 +105,8 @@ def _concealed(counts: Counts, categories: tuple[str | None, ...] | None = None)
     thin = (counts < CROWD) * counts
     joined = counts - thin
     joined[[0, 1], counts.argmax(axis=1)] += thin.sum(axis=1)
-    return Shift(psi(joined), in_crowds(counts), categories=categories)
+    # Left empty, 9 rows against 10 would look like a large shift. So the bin gets the count under
+    # a crowd that is nearest to the other side's share, which says nothing of the true one.
+    rows = joined.sum(axis=1, keepdims=True)
+    likeliest = np.minimum((joined / rows)[::-1] * rows, CROWD - 1)
+    return Shift(psi(np.where(joined, joined, likeliest)), in_crowds(counts), categories=categories)

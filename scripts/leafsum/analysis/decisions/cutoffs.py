@@ -23,10 +23,11 @@ _ENDS = np.array([-np.inf, np.inf], np.float32)
 def cutoffs(scores: Scores, link: Link, chosen: float | None, private: bool) -> Cutoffs:
     """`chosen` is among them, unless it would give away a few rows."""
     groups = scores.ascending()
-    if scores.soft or (private and any(0 < len(group) < CROWD for group in groups[:UNKNOWN])):
+    sizes = [len(group) for group in groups[:UNKNOWN] if len(group)]
+    if scores.soft or (private and any(size < CROWD for size in sizes)):
         groups = [groups[0][:0], groups[0][:0], _merged(groups)]
-    elif private and any(map(len, groups[:UNKNOWN])):
-        # A scattering of rows without a target would forbid almost every cut.
+    elif private and len(groups[UNKNOWN]) < min(sizes, default=0):
+        # Rarer than either class, the rows without a target would forbid many more cuts.
         groups = [*groups[:UNKNOWN], groups[0][:0]]
     every = _merged(groups)
     known = _merged(groups[:UNKNOWN]) if len(groups[UNKNOWN]) else every

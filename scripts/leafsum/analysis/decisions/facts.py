@@ -20,6 +20,7 @@ class Cut:
 
     rows: int
     above: int
+    known: int  # of those above, with a target
     share: float
     precision: float | None
     recall: float | None
@@ -31,7 +32,7 @@ class Cutoffs:
 
     Cut k's counts are exact for any cut-off with `under[k] < cut-off <= over[k]`. Without row-level
     data that is one round number, and no class has from one to nine rows between two cuts. Rows
-    without a target are then left out, if others have one.
+    without a target are then left out, if they are fewer than either class.
     """
 
     under: Floats  # (cuts,) the highest score below the cut
@@ -53,7 +54,7 @@ class Cutoffs:
         caught, known = above[POSITIVE], sum(above[:UNKNOWN])
         precision = caught / known if known else None
         recall = caught / total[POSITIVE] if total[POSITIVE] else None
-        return Cut(sum(total), sum(above), sum(above) / sum(total), precision, recall)
+        return Cut(sum(total), sum(above), known, sum(above) / sum(total), precision, recall)
 
     @property
     def ks(self) -> float | None:

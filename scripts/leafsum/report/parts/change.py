@@ -7,6 +7,7 @@ import numpy as np
 
 from leafsum.analysis.change.baseline import Baseline
 from leafsum.analysis.change.facts import Change, Moved, Shift
+from leafsum.analysis.change.notable import NAMED, notable_shifts
 from leafsum.analysis.change.stability import LARGE, SLIGHT, chance_psi
 from leafsum.analysis.privacy import CROWD
 from leafsum.analysis.results import Explained
@@ -26,7 +27,7 @@ def data(report: Report) -> dict[str, Any] | None:
     # A very wide model has thousands of features that neither side ever tests.
     contributing = np.flatnonzero(change.contributions[:, :, :-1].any(axis=(0, 1)))
     shown = sorted({*contributing.tolist(), *change.shifts})
-    moves = change.moves
+    moves, metrics = change.moves, report.summary.metrics
     return {
         "answer": list(_answer(baseline, change)),
         "otherModel": baseline.other_model,
@@ -35,7 +36,8 @@ def data(report: Report) -> dict[str, Any] | None:
         "scoredRows": change.scored_rows,
         "leading": change.leading_output,
         "cutoff": change.cutoff,
-        "above": change.above.tolist(),
+        "above": _shares_above(report, change),
+        "someTargets": bool(metrics and metrics.rows < change.rows[1]),
         "marks": (SLIGHT, LARGE),
         "scores": [
             {
@@ -72,11 +74,12 @@ def findings(report: Report, words: Words) -> Iterator[Finding]:
     if not report.comparison:
         return
     baseline, change = report.comparison.baseline, report.comparison.change
-    title = words.t("report_change.doubt")
+    own = "" if baseline.other_table else "_model"  # the rows are then the current ones
+    title = words.t(f"report_change.doubt{own}")
     if baseline.misread:
-        yield Finding(title, words.say("report_change.as_is"), doubt=True)
+        yield Finding(title, words.say(f"report_change.as_is{own}"), doubt=True)
     if baseline.departing:
-        text = words.say("report_change.departs", names=words.names(baseline.departing))
+        text = words.say(f"report_change.departs{own}", names=words.names(baseline.departing))
         yield Finding(title, text, doubt=True)
     output = words.outputs[change.leading_output]
     said = (
@@ -107,6 +110,7 @@ def _answer(baseline: Baseline, change: Change) -> Iterator[Sentence]:
     chance = np.inf if min(change.rows) < CROWD else _chance(shift, change.scored_rows)
     if baseline.other_table and SLIGHT <= shift.psi < chance:
         yield "by_chance", {}
+    yield from _features_shifted(change)
 
     steps = change.difference[output]
     decimals, largest = decimals_for([*steps, steps.sum()], 3), np.abs(steps[:-1]).argmax()
@@ -119,6 +123,31 @@ def _answer(baseline: Baseline, change: Change) -> Iterator[Sentence]:
             yield "reclassed", {"share": share}
         else:
             yield "crossing", {"share": share, "cutoff": exact(change.cutoff)}
+
+
+def _shares_above(report: Report, change: Change) -> list[str]:
+    """A count in crowds gives only a floor. Where Decisions has the exact share, so has this."""
+    counts = zip(change.above.tolist(), change.rows, strict=True)
+    if not report.explanation.private:
+        return [percent(count / rows, 1) for count, rows in counts]
+    shares = [f"≥ {percent(1000 * count // rows / 1000, 1)}" for count, rows in counts]
+    if change.cutoff is not None:
+        cut = report.summary.decisions.cutoffs[0].at(change.cutoff)
+        if cut and cut.rows == change.rows[1]:
+            shares[1] = percent(cut.share, 1)
+    return shares
+
+
+def _features_shifted(change: Change) -> Iterator[Sentence]:
+    shifted = notable_shifts(change)
+    for each in shifted[:NAMED]:
+        if each.blanks:
+            before, now = (percent(share, 1) for share in each.blanks)
+            yield "feature_blanks", {"name": each.name, "before": before, "now": now}
+        else:
+            yield "feature_large", {"name": each.name, "psi": num(each.psi, 3)}
+    if len(shifted) > NAMED:
+        yield "feature_more", {"count": num(len(shifted) - NAMED)}
 
 
 def _chance(shift: Shift, rows: tuple[int, int]) -> float:

@@ -55,9 +55,11 @@ def _at_the_cutoff(report: Report, words: Words, cutoffs: Cutoffs) -> Finding:
     rates = {"share_above": cut.share, "precision": cut.precision, "recall": cut.recall}
     shown = {key: percent(rate, 1) for key, rate in rates.items() if rate is not None}
     name = words.names(words.classes[-1:] or ["1"])
+    above = "finding_above" if cut.rows == report.summary.explained_rows else "finding_above_known"
+    among = "finding_rates" if cut.known == cut.above else "finding_rates_known"
     text = words.sentences(
-        words.say("report_decisions.finding_above", count=num(cut.above), total=num(cut.rows)),
-        words.say("report_decisions.finding_rates", name=name, **shown)
+        words.say(f"report_decisions.{above}", count=num(cut.above), total=num(cut.rows)),
+        words.say(f"report_decisions.{among}", name=name, count=num(cut.known), **shown)
         if len(shown) == len(rates)
         else None,
         words.say("report_decisions.usual") if report.explanation.cutoff is None else None,

@@ -5,8 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from leafsum.analysis.decisions.facts import UNKNOWN
 from leafsum.analysis.directions import Direction
+from leafsum.analysis.skill import class_sizes, lacks_skill
 from leafsum.figures.marks import decimals_for
 from leafsum.report.method import metric_texts
 from leafsum.report.pictures import bars, slot, tiles
@@ -46,6 +46,10 @@ def _doubts(report: Report, words: Words) -> Iterator[tuple[str, dict[str, Marku
         yield "units", {"names": words.names(report.summary.out_of_range)}
     if pipeline and pipeline.outputs:
         yield "mixed", {"names": words.names(pipeline.outputs)}
+    if lacks_skill(report.summary):
+        yield "no_skill", {}
+    if (repeated := report.summary.repeated_ids).rows:
+        yield "repeated", {"count": Markup(num(repeated.rows))}
 
 
 def _predicted(report: Report, words: Words) -> Finding:
@@ -98,22 +102,19 @@ def _accuracy(report: Report, words: Words) -> Finding:
     if "mae" in values:
         said.append(words.say("report_overview.said_mae", value=texts["mae"]))
     shown = [(words.t(f"report.{name}"), text) for name, text in texts.items()][:_TILES]
+    if metrics.rows < (total := report.summary.explained_rows):
+        counts = {"count": num(metrics.rows), "total": num(total)}
+        said.insert(0, words.say("report_overview.some_targets", **counts))
     text = words.sentences(*said, words.say("report_overview.flattered"))
     return Finding(title, text, "#metrics", tiles(shown))
 
 
 def _commonest(report: Report) -> float | None:
     """The largest class's share, which is the accuracy to beat."""
-    decisions = report.summary.decisions
-    if report.explanation.private:  # the rest of the rows may be very few
+    sizes = class_sizes(report.summary)
+    if report.explanation.private or not len(sizes):  # the rest of the rows may be very few
         return None
-    if decisions.confusion is not None:
-        sizes = decisions.confusion.sum(axis=1)
-    elif report.explanation.forest.outputs == len(decisions.cutoffs) == 1:
-        sizes = decisions.cutoffs[0].above[:UNKNOWN, 0]
-    else:
-        return None
-    return float(sizes.max() / sizes.sum()) if sizes.any() else None
+    return float(sizes.max() / sizes.sum())
 
 
 def _drivers(report: Report, words: Words) -> Finding:

@@ -10,4 +10,5 @@ def data(report: Report) -> dict[str, Any]:
     return {
         "loss": summary.metrics and summary.metrics.loss,
         "tableRows": summary.table_rows,
+        "repeated": summary.repeated_ids.openable,
     }

@@ -1,6 +1,6 @@
 // The predictions of the baseline and of now, as shares of their rows, on one axis.
 {
-  const { html, t, num, percent, field, report } = Leafsum;
+  const { html, t, num, field, report } = Leafsum;
   const say = (key, values) => t(`report_change.${key}`, values);
   const [TOP, FLOOR] = [54, 230];
 
@@ -22,13 +22,13 @@
     return Leafsum.chart({ width, height: FLOOR + 44, kind: "toy-chart change" }, html`${report.sidesLegend({ y: 13, width })}${axes}${now.map(bar)}<path class="was" d="${outline}"/>${cut}`);
   };
 
-  const readings = ({ scores, rows, cutoff, above }, output) => {
+  const readings = ({ scores, cutoff, above }, output) => {
     const { psi, means } = scores[output];
     const decimals = report.decimals(means);
     return [
       [say("psi"), num(psi, 3)],
       [say(report.given.model.link === "step" ? "mean_margin" : "mean"), means.map((mean) => num(mean, decimals)).join(" → ")],
-      ...(cutoff === null ? [] : [[say("above"), above.map((count, side) => percent(count / rows[side], 1)).join(" → ")]]),
+      ...(cutoff === null ? [] : [[say("above"), above.join(" → ")]]),
     ];
   };
 

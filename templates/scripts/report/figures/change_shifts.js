@@ -17,9 +17,16 @@
   const binNames = ({ counts, edges, categories }) => {
     if (categories) return categories.map((name) => name ?? say("other_categories"));
     if (!edges?.length) return counts[0].slice(1).map((_, at) => say("bin", { number: at + 1 }));
-    if (edges.length === 2 && Math.fround(edges[0]) === Math.fround(edges[1])) return ["<", "=", ">"].map((sign) => `${sign} ${Leafsum.exact(edges[0])}`);
-    const texts = edgeTexts(edges);
-    return [`< ${texts[0]}`, ...texts.slice(1).map((high, at) => `[${texts[at]}, ${high})`), `≥ ${texts.at(-1)}`];
+    // A value with a bin of its own is followed by an edge just past it.
+    const past = edges.findIndex((edge, at) => Math.fround(edge) === Math.fround(edges[at - 1]));
+    const texts = edgeTexts(edges.filter((_, at) => at !== past));
+    if (past > 0) texts.splice(past, 0, texts[past - 1]);
+    const from = (low, at) => {
+      if (at === past - 1) return `= ${low}`;
+      if (at === texts.length - 1) return `${at === past ? ">" : "≥"} ${low}`;
+      return `${at === past ? "(" : "["}${low}, ${texts[at + 1]})`;
+    };
+    return [`< ${texts[0]}`, ...texts.map(from)];
   };
 
   const binsOf = ({ rows }, shift) =>

@@ -53,6 +53,7 @@
       report.follow(element, signal, true);
       const attempt = ({ target }) => {
         if (!target.matches("td button")) return;
+        Leafsum.step();
         document.querySelector("leafsum-explorer").set({ [target.name]: target.value ? Math.fround(target.value) : NaN });
         document.getElementById("open").scrollIntoView();
       };

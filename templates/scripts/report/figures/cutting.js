@@ -75,7 +75,7 @@
   };
 
   const outcome = ({ cuts, at, cut: { above } }) =>
-    at === null ? say("too_few") : say("above", { cutoff: exact(at), count: num(above), total: num(cuts.total.above), share: share(above, cuts.total.above) });
+    at === null ? say("too_few") : say(cuts.total.above < report.given.explainedRows ? "above_known" : "above", { cutoff: exact(at), count: num(above), total: num(cuts.total.above), share: share(above, cuts.total.above) });
 
   const tie = ({ cut: { tied, over } }) => tied > 0 && say(tied > 1 ? "tied" : "untied", { count: num(tied), value: exact(over) });
 
@@ -93,7 +93,8 @@
       ["accuracy", above.positive + total.negative - above.negative, cuts.known],
     ];
     const names = { negative: classes[0], positive: classes[1] };
-    return html`<div class="outcomes"><table class="counts matrix"><thead><tr><th>${say("target")}</th><th>${say("side_below")}</th><th>${say("side_above")}</th></tr></thead><tbody>${KINDS.slice(0, 2).map(line)}</tbody></table>
+    const some = cuts.known < total.above && html`<p class="hint known">${say("known_only", { count: num(cuts.known) })}</p>`;
+    return html`${some}<div class="outcomes"><table class="counts matrix"><thead><tr><th>${say("target")}</th><th>${say("side_below")}</th><th>${say("side_above")}</th></tr></thead><tbody>${KINDS.slice(0, 2).map(line)}</tbody></table>
       <dl class="rates">${rates.map(([key, part, whole]) => html`<div data-rate="${key}"><dt>${say(key)}</dt><dd><b>${share(part, whole)}</b></dd><dd class="means">${say(`${key}_means`, names)}</dd></div>`)}</dl></div>`;
   };
 

@@ -138,11 +138,12 @@
       const turn = (key, page, can) => html`<button type="button"${can ? html` ${Leafsum.sets({ page })}` : html` aria-disabled="true"`} name="${key}">${t(`report.${key}`)}</button>`;
       const counts = { first: num(first + 1), last: num(first + shown.length), total: num(indices.length) };
       const absent = found && !found.exact.length && !rows.whole && report.absence(state.find.trim());
+      const unsure = found && found.only === undefined && indices.length > 0 && !absent && t(found.exact.length ? "report_rows.shared_id" : "report_rows.partial_id");
       const orders = ["ascending", "descending"].map((key) => [key, t(`report_rows.${key}`)]);
       return html`<div class="controls toolbar"><label class="find">${t("report_rows.find")} ${Leafsum.box({ key: "find", value: state.find, placeholder: t(rows.ids ? "report_rows.id_or_number" : "report_rows.number") })}</label>
           <span>${part("sort", Leafsum.menu({ key: "sort", label: t("report_rows.sort"), value: state.sort, options: given.options }))}
           ${Leafsum.menu({ key: "order", label: html`<span class="spoken">${t("report_rows.order")}</span>`, value: state.order, options: orders })}</span><span>${filter(given, state)}</span></div>
-        ${!found && chosenSet(state)}${absent && html`<p class="doubt">${absent}</p>`}
+        ${!found && chosenSet(state)}${absent && html`<p class="doubt">${absent}</p>`}${unsure && html`<p class="hint unsure">${unsure}</p>`}
         <div class="scroll" tabindex="0"><table class="rows"><thead><tr>${head({ key: "row", title: rows.ids ? "ID" : t("phrases.row") })}${columns.map(head)}<th scope="col"><span class="spoken">${t("report_rows.compare")}</span></th></tr></thead><tbody>${shown.map(line)}</tbody></table></div>
         <div class="toolbar pager"><span class="count" role="status">${t(shown.length ? "report_rows.showing" : absent ? "report_rows.none_held" : "report_rows.no_match", counts)}</span>
           <span class="controls">${turn("previous", state.page - 1, first > 0)} ${turn("next", state.page + 1, first + LINES < indices.length)}</span></div>`;
@@ -157,13 +158,20 @@
     },
 
     connect(element, signal) {
-      // A part of an id opens a row only if no other row, held or not, can be meant.
-      const enter = ({ key, isComposing, target }) => {
-        const { rows } = report.given;
-        const { found, indices } = matches(element.given, element.state);
-        if (key !== "Enter" || isComposing || target.name !== "find" || !found) return;
-        if (found.exact.length || (indices.length === 1 && rows.whole)) Leafsum.go(report.rowLink(rows.numbers[indices[0]]));
+      let untyped = element.state;
+      const note = ({ detail }) => {
+        if (detail?.typing?.name !== "find") untyped = element.state;
       };
+      const enter = ({ key, isComposing, target }) => {
+        const only = matches(element.given, element.state).found?.only;
+        if (key !== "Enter" || isComposing || target.name !== "find" || only === undefined) return;
+        const { href } = Leafsum.resolve(report.rowLink(report.given.rows.numbers[only]));
+        // The typing belongs to the row that it opens, so Back finds the list as it was before.
+        Leafsum.address(element).set({ find: untyped.find || null, page: untyped.page || null });
+        Leafsum.go(href);
+      };
+      addEventListener("leafsum-address", note, { signal });
+      element.addEventListener("leafsum-change", note, { signal });
       element.addEventListener("keydown", enter, { signal });
       element.addEventListener("click", ({ target }) => target.matches("td") && target.parentElement.querySelector("a").click(), { signal });
     },

@@ -49,6 +49,7 @@
       say("distance", { count: num(data.rows[1]), distance: Leafsum.short(moves.distance, 3) }),
       cutoff !== null && say("crossed", { ...counts, cutoff: Leafsum.exact(cutoff) }),
       ...Object.entries(moves.outcomes).map(([way, mean]) => say(`outcome_${way}`, { share: Leafsum.percent(mean, 1), name: report.given.outputs[0] })),
+      data.someTargets && Object.keys(moves.outcomes).length > 0 && say("outcome_known"),
       counts.class && say("other_class", { count: counts.class }),
       !moves.moved && say("rows_withheld"),
     );

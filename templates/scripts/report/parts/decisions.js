@@ -18,9 +18,10 @@
     const data = { cuts, start, auc, link: model.link, classes: classes.length ? classes : ["0", "1"], outputs };
     const caption = sentences(say("cutting_caption"), cuts[0].ranks && say("roc_caption"), report.given.private && say("cutting_private"));
     const rest = cuts[0].known
-      ? [heading("tenths"), report.figure({ id: "tenths", name: "tenths", data, caption: say("tenths_caption") })]
+      ? [heading("tenths"), report.figure({ id: "tenths", name: "tenths", data, caption: sentences(say(report.given.private ? "tenths_private" : "tenths_ten"), say("tenths_caption")) })]
       : !report.given.targets.length && html`<p>${say("needs_target")}</p>`;
-    return html`${report.lead(sentences(say("lead", { count: num(explainedRows) }), !chosen && model.outputs === 1 && say("usual")))}${report.figure({ id: "cutoff", name: "cutting", data, caption })}${rest}`;
+    const counted = cuts[0].total.above;
+    return html`${report.lead(sentences(say(counted < explainedRows ? "lead_known" : "lead", { count: num(counted) }), !chosen && model.outputs === 1 && say("usual")))}${report.figure({ id: "cutoff", name: "cutting", data, caption })}${rest}`;
   };
 
   const typicalMiss = ({ rows, sizes, error }) =>

@@ -17,7 +17,7 @@
   const ranking = (importance) => {
     const { names, contributions, importances } = importance;
     const measures = [contributions, ...Object.values(importances)].map((each) => columnOf(each, 4));
-    return html`<div class="pair">${figure({ id: "importance", name: "importance", data: importance, caption: say("importance_caption") })}${report.table({
+    return html`<div class="ranking">${figure({ id: "importance", name: "importance", data: importance, caption: say("importance_caption") })}${report.table({
       id: "importances",
       caption: say("importances_caption"),
       header: [t("report.feature"), t("report.contribution"), ...Object.keys(importances)],

@@ -35,9 +35,9 @@
   report.typedRow = () => {
     const { rows } = report.given;
     return {
-      read: (text) => (text.trim() ? rows.numbers[rows.find(text).exact[0]] : undefined),
+      read: (text) => (text.trim() ? rows.numbers[rows.find(text).only] : undefined),
       write: (number) => rows.name(rows.indexOf(number)),
-      accepts: t(rows.whole ? "report_rows.no_such_row" : "report_rows.not_held"),
+      accepts: Leafsum.sentences(t(rows.whole ? "report_rows.no_such_row" : "report_rows.not_held"), report.data.rows.repeated.length > 0 && t("report_rows.type_number")),
     };
   };
 
