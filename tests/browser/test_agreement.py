@@ -104,8 +104,8 @@ def test_a_wrong_target_is_doubted(explain, full):
     wrong = explain(JUNE, (JUNE.debt + 3 * MAY.debt > -2).astype(int))
     assert wrong.metrics["auc"] > 0.55
     for result, doubted in ((wrong, True), (full, False)):
-        assert ("no better than chance" in text(result)) == doubted
-        assert ("no better than chance" in repr(result)) == doubted
+        assert ("every row the same answer" in text(result)) == doubted
+        assert ("every row the same answer" in repr(result)) == doubted
 
 
 def test_enter_opens_only_the_row_that_is_meant(full, visit):

@@ -117,7 +117,7 @@ def test_the_findings_read_without_scripts_in_both_languages(visit, report):
 
 def test_hostile_text_is_shown_as_typed(read, attacked):
     page = read(attacked, "?fig-rows.sort=row&fig-rows.order=ascending#rows")
-    assert listed(page)[: len(HOSTILE)] == list(HOSTILE)
+    assert listed(page)[: len(HOSTILE)] == [f"{id} #{row}" for row, id in enumerate(HOSTILE)]
     assert page.title() == HOSTILE[0]
     assert set(HOSTILE[:3]) <= set(page.locator("#assumed code").all_text_contents())
 

@@ -29,7 +29,5 @@ def lacks_skill(summary: Summary) -> bool:
         return False
     # With a rare class, a good model is seldom more accurate than a constant. Its loss is lower.
     shares = sizes / sizes.sum()
-    constant_loss = -(shares @ np.log(shares))
-    return bool(
-        values["accuracy"] <= shares.max() and values.get("log_loss", np.inf) >= constant_loss
-    )
+    lower_loss = values.get("log_loss", np.inf) < -(shares @ np.log(shares))
+    return not (lower_loss or values["accuracy"] > shares.max())

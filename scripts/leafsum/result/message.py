@@ -49,8 +49,8 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
         )
     if checked and lacks_skill(explanation.summary):
         said.append(
-            "On this target, the model does no better than chance or a constant answer. Check "
-            "that it is the column that the model was trained on, in the same coding and units. "
+            "On this target, the model does no better than giving every row the same answer. "
+            "Check that it was trained on this column, in the same coding and units. "
             "Weights in training, or very different rows, can also do this."
         )
     if checked and (repeated := explanation.summary.repeated_ids.rows):

@@ -26,7 +26,7 @@
     }
     const [lower, upper] = Leafsum.thirds(values);
     return {
-      names: [["low", `≤ ${exact(lower)}`], ["middle", t("dependence.between", { low: exact(lower), high: exact(upper) })], ["high", `> ${exact(upper)}`], ["other", t("phrases.missing")]],
+      names: [["low", `≤ ${exact(lower)}`], ["middle", t("dependence.middle", { low: exact(lower), high: exact(upper) })], ["high", `> ${exact(upper)}`], ["other", t("phrases.missing")]],
       of: (value) => Leafsum.shadeOf(value, [lower, upper]),
     };
   };

@@ -65,5 +65,4 @@ def test_hiding_a_few_blanks_invents_no_shift():
     values = np.random.default_rng(0).random(400)
     for few in range(10):
         before, now = (np.where(np.arange(400) < blanks, np.nan, values) for blanks in (few, 14))
-        # The hidden rows join a bin of 40, which adds at most 9/400 × ln(49/40).
-        assert shift(before, now, private=True).psi < shift(before, now).psi + 0.005
+        assert shift(before, now, private=True).psi < shift(before, now).psi + 0.001

@@ -108,5 +108,7 @@ def _concealed(counts: Counts, categories: tuple[str | None, ...] | None = None)
     # Left empty, 9 rows against 10 would look like a large shift. So the bin gets the count under
     # a crowd that is nearest to the other side's share, which says nothing of the true one.
     rows = joined.sum(axis=1, keepdims=True)
-    likeliest = np.minimum((joined / rows)[::-1] * rows, CROWD - 1)
-    return Shift(psi(np.where(joined, joined, likeliest)), in_crowds(counts), categories=categories)
+    lent = np.minimum((joined / rows)[::-1] * rows, CROWD - 1) * (joined == 0)
+    filled = joined + lent
+    filled[[0, 1], joined.argmax(axis=1)] -= np.minimum(lent.sum(axis=1), joined.max(axis=1) / 2)
+    return Shift(psi(filled), in_crowds(counts), categories=categories)

@@ -162,7 +162,9 @@
     const mean = (members) => {
       const known = Float64Array.from(members, (row) => target[row]).filter(Number.isFinite);
       const value = known.reduce((sum, each) => sum + each, 0) / known.length;
-      return !known.length ? "–" : classes.length ? percent(value, 1) : Leafsum.short(value, 4);
+      if (!known.length) return "–";
+      const text = classes.length ? percent(value, 1) : Leafsum.short(value, 4);
+      return known.length < members.length ? say("of_known", { value: text, count: num(known.length) }) : text;
     };
     return html`<table class="counts"><thead><tr><td></td><th scope="col">${t("report.rows")}</th>${target && html`<th scope="col">${classes.length ? say("share_of", { name: classes[1] }) : say("mean_target")}</th>`}</tr></thead>
       <tbody>${sides.map(({ name, members }) => html`<tr><th scope="row">${name}</th><td>${num(members.length)}</td>${target && html`<td>${mean(members)}</td>`}</tr>`)}</tbody></table>`;
