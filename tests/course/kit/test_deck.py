@@ -75,6 +75,20 @@ def test_a_figure_is_a_described_picture_in_its_own_shape(deck, kit, language):
     assert picture.width / picture.height == pytest.approx(width / height, rel=1e-3)
 
 
+def test_each_formula_has_a_slide_that_shows_it_and_reads_it_aloud(deck, kit, language):
+    formulas = [each for name in LESSONS for each in article(kit, language, name)(class_="formula")]
+    assert formulas
+    pictured = {
+        shape.element.nvPicPr.cNvPr.get("descr"): slide
+        for slide in deck.slides
+        for shape in slide.shapes
+        if hasattr(shape, "image")
+    }
+    for formula in formulas:
+        spoken = formula.select_one("[role=img]")["aria-label"]
+        assert squeezed(spoken) in written(pictured[spoken])
+
+
 def test_a_table_can_be_edited(deck, kit, language):
     [caption] = texts(kit, language, "lessons/leaf-sum", "#table-ledger figcaption")
     rows = table_rows(article(kit, language, "lessons/leaf-sum"), "ledger")

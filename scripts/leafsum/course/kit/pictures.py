@@ -1,4 +1,4 @@
-"""A page's figures as pictures, drawn by the script that makes a reader's downloads."""
+"""A page's figures, drawn by the script that makes a reader's downloads, and its formulas."""
 
 import base64
 import io
@@ -18,6 +18,8 @@ _DRAW = """() => Promise.all(
       figure.querySelector(".drawing").ariaLabel,
     ]),
 )"""
+_SHARPNESS = 3  # enough for a line of the page to fill the width of a slide
+_FORMULA_STYLE = ".md-header { visibility: hidden }"  # it floats over the page
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,20 @@ class Picture:
 
 
 def draw_pictures(browser: Browser, chapter: Chapter) -> dict[str, Picture]:
-    """By the figure's id."""
-    with browser.new_page() as tab:
+    """By the id of the figure or formula."""
+    with browser.new_page(device_scale_factor=_SHARPNESS) as tab:
         tab.goto(chapter.file.resolve().as_uri())
-        drawn = tab.evaluate(_DRAW)
-    pictures = {}
-    for name, url, alt in drawn:
-        png = base64.b64decode(url.split(",")[1])
-        pictures[name] = Picture(png, *Image.open(io.BytesIO(png)).size, alt)
+        pictures = {
+            name: _picture(base64.b64decode(url.split(",")[1]), alt)
+            for name, url, alt in tab.evaluate(_DRAW)
+        }
+        # A formula keeps its whole line, so that all are of one size, and have their numbers.
+        for formula in chapter.article.select(":scope > .formula"):
+            png = tab.locator(f"#{formula['id']}").screenshot(style=_FORMULA_STYLE)
+            alt = formula.select("[role=img]")[0]["aria-label"]
+            pictures[str(formula["id"])] = _picture(png, str(alt))
     return pictures
+
+
+def _picture(png: bytes, alt: str) -> Picture:
+    return Picture(png, *Image.open(io.BytesIO(png)).size, alt)

@@ -12,7 +12,7 @@ from leafsum.course.kit.pictures import Picture
 from leafsum.course.kit.runs import Paragraph
 from leafsum.text.locale import Locale
 
-Pictures = Mapping[str, Picture]  # by the figure's id
+Pictures = Mapping[str, Picture]  # by the id of the figure or formula
 
 _MOST_ROWS = 14  # of a table that the back of a room can read, with its header
 _LEDGER_LESSON = "lessons/leaf-sum"  # its explorer's picture is of contributions, which come later
@@ -91,7 +91,7 @@ def _sections(chapter: Chapter) -> list[tuple[Tag, list[Tag]]]:
 def _exhibits(
     locale: Locale, chapter: Chapter, heading: Tag, blocks: Sequence[Tag], pictures: Pictures
 ) -> tuple[list[Slide], list[str]]:
-    """A slide for each figure and small table, with the prose as notes. Or else just the prose."""
+    """A slide for each figure, formula and small table, with the prose as notes. Or just prose."""
     slides: list[Slide] = []
     prose: list[str] = []
     kicker = chapter.title
@@ -115,7 +115,7 @@ def _exhibits(
             address = f"{locale.language}/{chapter.name}.html#{block['id']}"
             label = "kit.live_online" if chapter.url else "kit.live"
             prose.append(locale.t(label, address=address, url=f"{chapter.url}#{block['id']}"))
-        caption = block.select("figcaption")
+        caption = _spoken(block) or block.select("figcaption")
         slides.append(Slide(layout, words(heading), kicker, caption, prose, exhibit))
         prose = []
     return slides, prose
