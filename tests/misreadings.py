@@ -77,6 +77,9 @@ def clean_tables(world, seed):
     }
     tables = [(name, rows_of(right, rows[:size])) for name, rows in chosen.items() if len(rows)]
     tables.append(("later_month", rows_of(world.later, slice(size))))
+    gappy = rows_of(right, slice(size))
+    lost = (rng.random(gappy.values.shape) < 0.3) & (rng.random(gappy.values.shape[1]) < 0.4)
+    tables.append(("new_gaps", replace(gappy, values=np.where(lost, np.nan, gappy.values))))
     return [(name, _maybe_without_target(rows, rng)) for name, rows in tables]
 
 

@@ -2,7 +2,7 @@
 
     python tests/benchmarks/fit_rates.py
 
-It writes docs/fit.json, which the manual prints. The thresholds were tuned on seeds below 31,000,
+It writes docs/fit.json, which the manual prints. The thresholds were tuned on seeds below 51,000,
 so these are others.
 """
 
@@ -11,15 +11,18 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
+import numpy as np
 import xgboost
 
 from leafsum.errors import InputError
 from leafsum.resources import DOCS
+from leafsum.table.batch import Batch
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import misreadings
+from models import zoo_cases
 
-SEEDS = range(40_000, 40_600)
+SEEDS = range(60_000, 60_600)
 
 
 def measure(seeds):
@@ -48,7 +51,20 @@ def measure(seeds):
         "xgboost": xgboost.__version__,
         "clean": clean,
         "misread": misread,
+        "zoo": measure_zoo(),
     }
+
+
+def measure_zoo():
+    """Models that four XGBoost versions saved, each with its own table."""
+    counts = Counter()
+    for case in zoo_cases():
+        rows = Batch(np.arange(len(case.values)), case.values, base_margin=case.base_margin)
+        fit = misreadings.examined(case.model, rows)
+        counts.update(
+            tables=1, stopped=int(bool(fit.misreading)), departing=int(bool(fit.departures))
+        )
+    return counts
 
 
 if __name__ == "__main__":

@@ -117,3 +117,26 @@ def test_formulas_that_do_no_harm(read, forest_of):
     assert read(texts, forest_of("a", "b")).values == [[1.125, 2], [2.375, 5]]
     unused = workbook({"D3": "=1+2", "B1": "=TODAY()"})
     assert read(unused, forest_of("a", "b")).values == [[1, 2], [4, 5]]
+
+
+def test_subtotals_without_a_label(read, forest_of):
+    added = {6: line("", DATA[:4].sum()), 15: line("", DATA[4:].sum())}
+    with pytest.raises(InputError, match=r"totals .* in line 6 "):
+        read(with_lines(added), forest_of("a", "b"), target=("y",))
+
+
+def test_an_ods_file(read, forest_of):
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    number = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    rows = [map(text.format, "ab"), map(number.format, [1.5, 2])]
+    body = "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="S">{body}</table:table>')
+    assert read(content.getvalue(), forest_of("a", "b")).values == [[1.5, 2]]
+
+
+def test_a_web_page_that_is_called_a_workbook(read, forest_of):
+    with pytest.raises(InputError, match=r"web page .* save it as xlsx"):
+        read(DATA.to_html(), forest_of("a", "b"))

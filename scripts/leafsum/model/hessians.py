@@ -107,6 +107,19 @@ def expected_targets(model: Model, margin: Floats) -> Floats | None:
     return margin if objective in ("reg:squarederror", "reg:linear") else None
 
 
+def unweighted(model: Model, margin: Floats) -> Floats:
+    """scale_pos_weight multiplies the odds that a model predicts. This divides them again."""
+    return margin - np.log(np.float32(positive_weight(model)))
+
+
+def starts_at_mean(model: Model) -> bool:
+    """Whether the intercept is the exact mean of the training targets. It was once a rough step."""
+    forest = model.forest
+    plain = forest.outputs == 1 and positive_weight(model) == 1
+    since = (3, 0) if plain and forest.objective != "binary:logitraw" else (3, 5)
+    return model.learner.from_average and model.learner.version >= since
+
+
 def class_shares(model: Model, margin: Floats) -> Floats | None:
     """(rows, classes) a classifier's probabilities, if it gives any."""
     shares = expected_targets(model, margin)

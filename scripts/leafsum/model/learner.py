@@ -36,6 +36,7 @@ class Learner:
     parallel_trees: int
     best_round: int | None  # the count of rounds at the best iteration
     missing: float  # recorded only by the scikit-learn wrappers of XGBoost 1.x
+    from_average: bool = False  # whether training was left to estimate the intercept
 
     @property
     def outputs(self) -> int:
@@ -114,6 +115,7 @@ def read_learner(document: Document) -> Learner:
         parallel_trees=parallel_trees,
         best_round=_best_round(attributes, len(round_starts) - 1),
         missing=_missing(attributes),
+        from_average=shape.get("boost_from_average") == "1",
     )
 
 

@@ -33,7 +33,7 @@ hidden_modules: list[str] = []
 
 @contextmanager
 def _hiding_modules() -> Iterator[None]:
-    hidden = [name for name in hidden_modules if name not in sys.modules]
+    hidden = {name for name in hidden_modules if name not in sys.modules}
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
         yield

@@ -1,6 +1,6 @@
 """What the table readers hand to the export stage."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,3 +35,5 @@ class Table:
     sha256: str | None = None  # of the file, if there is one
     blank_rows: int = 0  # rows of empty cells in the file that were left out and have no number
     headings: tuple[str, ...] | None = None  # names for the features, if the model has none
+    # By heading, the columns that have no role. Each reads all its numbers, or None if it has text.
+    spare: Mapping[str, Callable[[], Floats | None]] = frozendict()

@@ -66,9 +66,31 @@ def build_table(source: Source, chosen: Selection, forest: Forest, options: Tabl
                 yield _join([part]) if kept else part  # the caller is free to change it
 
     headings = None if forest.named else _headings(source, chosen.features)
+    used = {*chosen.features, *chosen.target, *chosen.id, *chosen.base_margin, *source.faults}
+    spare = {
+        heading.strip(): partial(_spare_numbers, source, position, notation)
+        for position, heading in enumerate(source.header or ())
+        if position not in used and heading.strip()
+    }
     return Table(
-        rows, batches, chosen.matched_by, names, classes, blank_rows=blank_rows, headings=headings
+        rows,
+        batches,
+        chosen.matched_by,
+        names,
+        classes,
+        blank_rows=blank_rows,
+        headings=headings,
+        spare=spare,
     )
+
+
+def _spare_numbers(source: Source, position: int, notation: Notation) -> Floats | None:
+    try:
+        return np.concatenate(
+            [as_margin(notation, chunk.columns[0]) for chunk in source.read([position])]
+        )
+    except cells.CellError, InputError:
+        return None
 
 
 class _Reader:

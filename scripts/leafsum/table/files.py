@@ -19,16 +19,19 @@ lazy from leafsum.table.libsvm import read_libsvm
 lazy from leafsum.table.parquet import open_arrow, open_parquet, parquet_parts
 lazy from leafsum.table.workbook import open_workbook
 
-_FORMATS = "Give a CSV, TSV, Parquet, Arrow, xlsx or LIBSVM file, or a folder of Parquet files."
+_FORMATS = (
+    "Give a CSV, TSV, Parquet, Arrow, Excel, ODS or LIBSVM file, or a folder of Parquet files."
+)
 _PARQUET, _ARROW = b"PAR1", (b"ARROW1", b"\xff\xff\xff\xff")
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ARCHIVES = (b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
 _OTHER = {".json", ".jsonl", ".ubj", ".pkl", ".pickle", ".npy", ".npz"}
-_BINARY = {".parquet", ".pq", ".feather", ".arrow", ".xlsx", ".xlsm", ".xls"}
+_BINARY = {".parquet", ".pq", ".feather", ".arrow", ".xlsx", ".xlsm", ".xls", ".ods"}
 _NUMBER = rb"[-+]?[0-9.]+(?:[eE][-+]?\d+)?"
 _LIBSVM = re.compile(
     rb"(?:(?:#.*|%b)?\s*\n)*+%b(?:[ \t]+(?:\d+|qid):%b)+[ \t]*(?:[#\r\n]|\Z)" % ((_NUMBER,) * 3)
 )
+_MARKUP = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|head|meta|table)\b")
 _HEAD_BYTES = 1 << 16
 
 
@@ -67,6 +70,11 @@ def _read(path: Path, parts: list[Path], forest: Forest, options: TableOptions) 
         source = open_arrow(path)
     elif head.startswith(_WORKBOOK):
         source = open_workbook(path, forest, options)
+    elif _MARKUP.match(head):
+        raise InputError(
+            f"{path.name} is a web page or XML, which some programs export under a spreadsheet's "
+            "suffix. Open it in Excel or WPS, and save it as xlsx or CSV."
+        )
     elif path.suffix.lower() in _OTHER:
         raise InputError(f"A {path.suffix} file cannot be read as a table. {_FORMATS}")
     elif path.suffix.lower() in _BINARY and not is_text and not options.encoding:

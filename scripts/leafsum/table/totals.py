@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 _EVIDENCE = 5  # additions that must come out right; fewer happen by chance among small numbers
 _EDGE = 3  # so many rows at the top and at the foot are suspect without a label
 _MOST_LABELS = 200  # later ones are not looked at
+_FIRST_GROUP = 5_000  # rows, within which a subtotal without a label is looked for
 
 type _Numbers = NDArray[np.float64]
 type _Tally = NDArray[np.float64]  # (3, columns): the sum, the known cells and the cells not zero
@@ -27,9 +28,12 @@ class Totals:
         self._rows = self._labels = 0
         self._all: _Tally = np.zeros((3, 1))
         self._suspects: dict[int, _Suspect] = {}
+        self._subtotal: int | None = None
 
     def add(self, values: _Numbers, labels: dict[int, str]) -> None:
         count = len(values)
+        if not self._rows:
+            self._subtotal = _first_subtotal(values[:_FIRST_GROUP])
         labels = dict(sorted(labels.items())[: max(0, _MOST_LABELS - self._labels)])
         self._labels += len(labels)
         largest = int(np.nansum(np.abs(values), axis=1).argmax())
@@ -44,7 +48,9 @@ class Totals:
     def find(self) -> int | None:
         """A row that sums up others, if there is one."""
         found = self._labelled("sum") or self._labelled("mean") or self._unlabelled()
-        return found[0] if found else None
+        # The first subtotal comes before a grand total, and a labelled one may come before it.
+        subtotal = [] if self._subtotal is None else [self._subtotal]
+        return min([*found[:1], *subtotal], default=None)
 
     def _labelled(self, label: str) -> list[int]:
         """Total and Average are also names and grades, so most rows so called must add up."""
@@ -73,6 +79,21 @@ class Totals:
             ):
                 found.append(row)
         return found
+
+
+def _first_subtotal(values: _Numbers) -> int | None:
+    """The first group starts at the top, so its subtotal is the sum of all the rows above it."""
+    filled: _Numbers = np.nan_to_num(values[:, :50])
+    above: _Numbers = np.cumsum(filled, axis=0) - filled
+    terms: NDArray[np.intp] = np.cumsum(filled != 0, axis=0) - 1
+    right = (filled != 0) & (terms > 1) & _near(filled, above, 1e-6)
+    telling = ~np.isnan(values[:, :50]) & ((filled != 0) | (above != 0))
+    # Among small whole numbers a sum comes right by chance, so count the digits that agree.
+    digits = np.where(filled % 1 == 0, np.log10(np.maximum(np.abs(filled), 1)), 2.5)
+    proof = (right * digits).sum(axis=1)
+    most = 2 * right.sum(axis=1) > telling.sum(axis=1)
+    rows = np.flatnonzero(most & (right.sum(axis=1) > 1) & (proof >= 5))
+    return int(rows[0]) if len(rows) else None
 
 
 def _tally(values: _Numbers) -> _Tally:

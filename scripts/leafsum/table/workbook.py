@@ -148,7 +148,7 @@ def _is_archive(path: Path) -> bool:
     if not is_zipfile(path):
         return False
     with ZipFile(path) as archive:
-        return "[Content_Types].xml" not in archive.namelist()
+        return {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist())
 
 
 def _written(cell: object) -> str:

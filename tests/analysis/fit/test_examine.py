@@ -54,7 +54,9 @@ def test_rows_reach_the_leaves_that_xgboost_gives(seed):
     "parameters",
     [
         {"objective": "reg:squarederror"},
+        {"objective": "reg:squaredlog1perror"},
         {"objective": "reg:logistic"},
+        {"objective": "binary:logitraw", "verbosity": 0},
         {"objective": "count:poisson"},
         {"objective": "reg:gamma"},
         {"objective": "reg:tweedie"},

@@ -156,3 +156,17 @@ def test_a_missing_base_margin_but_not_targets_that_moved(rng):
     assert "--base-margin" in stopped(booster, table, target="y")
     passed(booster, table, target="y", base_margin="log_exposure")
     passed(train(frame, claims, "count:poisson"), table.assign(y=table.y * 5), target="y")
+
+
+@pytest.mark.parametrize("target", ["y", None])
+def test_the_column_of_a_missing_base_margin_is_named(rng, target):
+    frame = pd.DataFrame({"a": rng.normal(size=1300)})
+    offset = rng.uniform(3, 6, 1300)
+    claims = rng.poisson(np.exp(offset - 3 + frame.a / 2))
+    booster = train(frame, claims, "count:poisson", base_margin=offset[TRAINING])
+    table = frame.assign(y=claims, note="x", leak=np.log1p(claims), offset=offset)[HELD_OUT]
+    assert "--base-margin=offset " in stopped(booster, table, target=target)
+    years = table.drop(columns="offset").assign(exposure=np.exp(table.offset))
+    assert "logarithm of 'exposure'" in stopped(booster, years, target=target)
+    assert "--base-margin COLUMN" in stopped(booster, table.drop(columns="offset"), target=target)
+    passed(train(frame, claims, "count:poisson"), table, target=target)

@@ -9,7 +9,8 @@ lazy from scipy.optimize import linear_sum_assignment
 from leafsum.analysis.fit.facts import Misreading
 from leafsum.analysis.fit.misfit import Comparison, Doubles
 from leafsum.analysis.fit.targets import in_standard_errors
-from leafsum.model.hessians import class_shares
+from leafsum.model.forest import Floats
+from leafsum.model.hessians import class_shares, unweighted
 from leafsum.model.link import apply_link
 
 type Codes = NDArray[np.intp]
@@ -40,12 +41,19 @@ def other_classes(
     if (sums.diagonal() >= sums.max(axis=1)).all():
         return None
     code = linear_sum_assignment(sums + 1e-6 * np.eye(count), maximize=True)[1]
-    evidence = [_gain(table, label, code) for table in (centred, scores)]
+    fair = class_shares(comparison.model, unweighted(comparison.model, margin))
+    fair_scores = scores if fair is None else np.log(np.maximum(fair, 1e-12, dtype=np.float64))
+    evidence = [_gain(table, label, code) for table in (centred, fair_scores)]
     # Beside absent classes, a weak model's favourite class would tempt every renaming.
     if min(evidence) < (2.5 if rows.all() else 6) or sum(evidence) < 8:
         return None
+    ordinary = len(scores) >= 100 and comparison.as_it_stands.evidence.max() < 5
+    if not (ordinary and rows.all()) and _lifts_own_classes(comparison, shares, label, code):
+        return None
     guessed = names is not None and names != comparison.model.classes
-    if _may_be_its_mistakes(scores, label, code) and not _is_flawless(comparison, scores, guessed):
+    if _may_be_its_mistakes(scores, label, code, ordinary) and not (
+        ordinary and _is_flawless(scores, guessed)
+    ):
         return None
 
     order = np.argsort(code).tolist()
@@ -64,7 +72,16 @@ def _gain(scores: Doubles, label: Codes, code: Codes) -> float:
     )
 
 
-def _may_be_its_mistakes(scores: Doubles, label: Codes, code: Codes) -> bool:
+def _lifts_own_classes(comparison: Comparison, shares: Floats, label: Codes, code: Codes) -> bool:
+    """Whether the rows to be renamed already get their own class above its share in training."""
+    start = class_shares(comparison.model, comparison.forest.intercept[None])
+    renamed = np.flatnonzero(code[label] != label)
+    if start is None:
+        return False
+    return in_standard_errors((shares - start).astype(np.float64)[renamed, label[renamed]]) > 2
+
+
+def _may_be_its_mistakes(scores: Doubles, label: Codes, code: Codes, ordinary: bool) -> bool:
     """The rows that a model gets most wrong look renamed too.
 
     Such a table has a ceiling on the probability of the true class. Rows with every class below
@@ -73,12 +90,16 @@ def _may_be_its_mistakes(scores: Doubles, label: Codes, code: Codes) -> bool:
     if (scores.argmax(axis=1) == label).mean() < 0.01:
         return True
     unchosen = scores.max(axis=1) < scores[np.arange(len(label)), label].max()
-    return _gain(scores[unchosen], label[unchosen], code) < 2
+    if not unchosen.any():
+        return True
+    plain = scores[unchosen]
+    gains = [_gain(each, label[unchosen], code) for each in (plain, plain - plain.mean(axis=0))]
+    # Mistakes crowd near the boundary, so rows that are spread as in training need less proof.
+    return max(gains) < 2 if ordinary else gains[0] < 3
 
 
-def _is_flawless(comparison: Comparison, scores: Doubles, guessed: bool) -> bool:
-    """Whether these are ordinary rows, of which the model is so sure that it may never err."""
+def _is_flawless(scores: Doubles, guessed: bool) -> bool:
+    """Whether the model is so sure of these rows that it may never err."""
     doubt = 1 - np.exp(scores.max(axis=1)).mean()
-    ordinary = len(scores) >= 100 and comparison.as_it_stands.evidence.max() < 5
     # An order that only the alphabet suggested deserves less trust than the user's own codes.
-    return bool(ordinary and doubt < (0.25 if guessed else 0.02))
+    return bool(doubt < (0.25 if guessed else 0.02))

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from leafsum.analysis.fit.facts import Departure
 from leafsum.analysis.fit.misfit import Comparison, Score
-from leafsum.model.forest import Floats
+from leafsum.model.forest import Floats, Forest
 from leafsum.model.hessians import class_shares, hessians_are_known, positive_weight
 
 _EVIDENCE = 10.0  # in units of noise
@@ -33,12 +33,20 @@ def departing(
         return (score.evidence > _EVIDENCE) & (score.size > size) & (score.misfit > _MISFIT)
 
     departs = beyond(score)
-    if departs.any() and (weights := _class_weights(comparison, values)) is not None:
-        departs &= beyond(comparison.score(values, weights))
+    for stretch in (1, _shortfall(comparison.forest)):
+        if departs.any() and (weights := _class_weights(comparison, values, stretch)) is not None:
+            departs &= beyond(comparison.score(values, weights))
     return departs
 
 
-def _class_weights(comparison: Comparison, values: Floats) -> Floats | None:
+def _shortfall(forest: Forest) -> float:
+    """How many times further the margins would go with more rounds, if steps shrink evenly."""
+    gains = np.bincount(np.repeat(forest.tree_round, np.diff(forest.offsets)), forest.gain)
+    remaining = np.sqrt(max(gains[-1], 0) / max(gains[0], 1e-12))
+    return float(1 / max(1 - remaining, 0.25))
+
+
+def _class_weights(comparison: Comparison, values: Floats, stretch: float) -> Floats | None:
     """Each row's expected weight, had training weighted the classes up to the intercept's shares.
 
     Class weights are not saved either, and would make every held-out table depart.
@@ -46,7 +54,9 @@ def _class_weights(comparison: Comparison, values: Floats) -> Floats | None:
     model, forest = comparison.model, comparison.forest
     if not forest.task.classes(forest.outputs) or positive_weight(model) != 1:
         return None
-    predicted = class_shares(model, comparison.margin_of(values))
+    given = comparison.sample.base_margin
+    start = forest.intercept if given is None else given
+    predicted = class_shares(model, start + stretch * (comparison.margin_of(values) - start))
     trained = class_shares(model, forest.intercept[None])
     if predicted is None or trained is None:
         return None

@@ -5,9 +5,9 @@ from leafsum.analysis.fit.departures import find_departures
 from leafsum.analysis.fit.facts import Fit, Misreading
 from leafsum.analysis.fit.markers import marker_for_missing, zeros_left_out
 from leafsum.analysis.fit.misfit import Comparison
+from leafsum.analysis.fit.offsets import missing_base_margin
 from leafsum.analysis.fit.order import other_order
 from leafsum.analysis.fit.spellings import codes_from_one, thousands_separators
-from leafsum.analysis.fit.targets import missing_base_margin
 from leafsum.model.model import Model
 from leafsum.table.batch import Batch, Table
 
@@ -28,7 +28,7 @@ def examine(model: Model, table: Table, sample: Batch, *, private: bool = False)
     misreading = (
         _misread_features(comparison, table, least_rows)
         or other_classes(comparison, table.classes, least_rows)
-        or missing_base_margin(comparison)
+        or missing_base_margin(comparison, table)
     )
     return Fit(len(sample.rows), departures, misreading)
 

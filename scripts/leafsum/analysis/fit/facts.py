@@ -31,7 +31,7 @@ class Misreading:
     kind: Kind
     features: tuple[str, ...] = ()  # those involved
     # The marker; or for each feature its highest level, or the column that fits its place;
-    # or the class names in code order.
+    # or the class names in code order; or the heading of the base margin's column.
     values: tuple[str, ...] = ()
     option: str | None = None  # the remedy, as the command takes it; None if the table must change
 

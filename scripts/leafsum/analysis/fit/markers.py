@@ -52,23 +52,25 @@ def _try_marker(
         everywhere = trial_of(held, holders) if (holders != chosen).any() else in_columns
         # One option for all columns is the likelier cause, and the easier remedy.
         if everywhere.misfit < in_columns.misfit + 2 * everywhere.noise:
-            if not _convinces(everywhere, stands_out, explains):
+            if not _convinces(everywhere, stands_out, explains, int(chosen.sum())):
                 return None
             return Misreading("marker", _names(forest, chosen), (text,), f"--missing={text}")
     # Where few splits test them, zeros may stand in for the missing values by chance.
     varied = stands_out or len(np.unique(forest.threshold[chosen[forest.feature]])) > 6
-    if varied and _convinces(in_columns, stands_out, explains) and in_columns.settles:
+    if varied and _convinces(in_columns, stands_out, explains, 1) and in_columns.settles:
         return Misreading("marker_in_columns", _names(forest, chosen), (text,))
     return None
 
 
-def _convinces(trial: Trial, stands_out: bool, explains: bool) -> bool:
-    least = (3 if stands_out else 15) if trial.few_rows else 0
+def _convinces(trial: Trial, stands_out: bool, explains: bool, features: int) -> bool:
+    # A marker may take the same branch as a missing value at most splits, and so gain nothing.
+    plain = stands_out and explains
+    least = (3 if stands_out else 15) if trial.few_rows else (-0.5 if plain else 0)
     if trial.gain <= least or trial.by_targets < -3:
         return False
     if not explains:
         return trial.gain > (5 if stands_out else 20) and trial.left < 0.1 and trial.settles
-    if stands_out and trial.settles:
+    if stands_out and (trial.settles or (features > 1 and trial.left < 0.1)):
         return True
     return (
         trial.gain > (5 if trial.settles else 15) and trial.left < 0.2
@@ -80,10 +82,13 @@ def zeros_left_out(comparison: Comparison) -> Misreading | None:
     forest, values = comparison.forest, comparison.values
     missing = np.isnan(values)
     involved = missing.any(axis=0) & _tested(forest)
-    if involved.sum() < 2 or (values == 0).any() or _met_missing(forest).any():
+    if missing.any(axis=0).sum() < 2 or (values == 0).any() or _met_missing(forest).any():
         return None
     trial = Trial(comparison, np.where(missing, np.float32(0), values), np.flatnonzero(involved))
-    if trial.gain > 10 and trial.left < (0.2 if trial.settles else 0.1) and trial.by_targets > -2:
+    # A column of ones and gaps is a flag that has lost its zeros.
+    flags = (missing | (values == 1)).all(axis=0) & ~missing.all(axis=0)
+    gain, left = (5, 0.3) if flags.any() else (10, 0.2 if trial.settles else 0.1)
+    if trial.gain > gain and trial.left < left and trial.by_targets > -2:
         return Misreading("zeros", _names(forest, involved))
     return None
 

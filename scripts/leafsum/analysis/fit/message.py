@@ -73,9 +73,24 @@ def _cause_and_remedy(misreading: Misreading) -> str:
         case "base_margin":
             return (
                 "The model seems to have been trained with a base margin, such as the logarithm "
-                "of an exposure, which a model does not save. Without it, the predictions are far "
-                f"from the targets. Name its column with {option} (base_margin= in Python)."
+                "of an exposure, which a model does not save. Without it, the predictions are "
+                f"wrong. {_offset_remedy(misreading)}"
             )
+
+
+def _offset_remedy(misreading: Misreading) -> str:
+    if not misreading.values:
+        return f"Name its column with {misreading.option} (base_margin= in Python)."
+    (heading,) = misreading.values
+    if misreading.option is None:
+        return (
+            f"It seems to be the natural logarithm of {quoted(heading)}. Add a column that holds "
+            "it, and name that with --base-margin (base_margin= in Python)."
+        )
+    return (
+        f"It seems to be the column {quoted(heading)}. "
+        f"Use {misreading.option} (base_margin={heading!r} in Python)."
+    )
 
 
 def _moves(misreading: Misreading) -> str:

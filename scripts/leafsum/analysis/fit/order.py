@@ -9,6 +9,7 @@ lazy from scipy.optimize import linear_sum_assignment
 
 from leafsum.analysis.fit.facts import Misreading
 from leafsum.analysis.fit.misfit import Comparison, Doubles, gap
+from leafsum.analysis.fit.targets import DECISIVE
 from leafsum.analysis.fit.trial import Trial
 from leafsum.model.forest import Floats, Forest
 
@@ -35,12 +36,19 @@ def other_order(comparison: Comparison) -> Misreading | None:
     costs = _costs(comparison, movable, splits) + 0.5 * alien
 
     found = []
-    for order in _likely_orders(costs, alien, departs[movable]):
+    orders = _likely_orders(costs, alien, departs[movable])
+    # An exchange with a feature that matters little spoils only one fit. The targets can tell.
+    doubtful = []
+    if not orders and comparison.sample.target is not None and departs[movable].sum() == 1:
+        doubtful = _best_exchanges(costs, int(departs[movable].argmax()))
+    for order in orders or doubtful:
         moved = np.flatnonzero(order != np.arange(len(order)))
         features, columns = movable[moved], movable[order[moved]]
         read = comparison.values.copy()
         read[:, features] = comparison.values[:, columns]
         trial = Trial(comparison, read, features)
+        if doubtful and trial.by_targets < DECISIVE:
+            continue
         if _convinces(trial, int((alien[moved, moved] & ~alien[moved, order[moved]]).sum())):
             found.append((trial.misfit, features, columns))
     if not found:
@@ -54,13 +62,16 @@ def other_order(comparison: Comparison) -> Misreading | None:
 
 def _convinces(trial: Trial, mended: int) -> bool:
     """`mended` counts the features that get a column of their own type in place of another."""
+    if trial.gain > 5 and trial.left < 0.3 and not trial.few_rows and trial.by_targets > DECISIVE:
+        return True
     if trial.gain < 5 or trial.left > 0.15 or trial.by_targets < -2:
         return False
     # Columns that look alike stay in the wrong places, so a true guess may not settle.
     if mended >= 2:
         return True
     supported = mended > 0 or trial.by_targets > 3
-    decisive = supported or (trial.gain > 18 and trial.left < 0.06)
+    # The top scores move two features apart as an exchange does, but move the others too.
+    decisive = supported or (trial.gain > 18 and trial.left < 0.06 and trial.others_differ < 4)
     return decisive and not trial.few_rows and trial.settles
 
 
@@ -88,6 +99,16 @@ def _likely_orders(costs: Doubles, alien: Mask, departs: Mask) -> list[Indices]:
     return list(np.unique(orders, axis=0)) if orders else []
 
 
+def _best_exchanges(costs: Doubles, feature: int) -> list[Indices]:
+    gains = costs.diagonal()[:, None] - costs
+    orders = []
+    for other in np.argsort(-(gains[feature] + gains[:, feature]))[:2]:
+        if gains[feature, other] > 0:
+            orders.append(np.arange(len(costs)))
+            orders[-1][[feature, other]] = other, feature
+    return orders
+
+
 def _of_another_type(comparison: Comparison, movable: Indices, splits: Indices) -> Mask:
     """[f, c] whether column c cannot be feature f, whichever rows were chosen.
 
@@ -110,7 +131,7 @@ def _of_another_type(comparison: Comparison, movable: Indices, splits: Indices) 
     is_flag = np.isin(columns, (0, 1)).all(axis=0) & rises.any(axis=0)
     return (
         np.outer(whole, has_fractions)
-        | np.outer(fractions, is_whole)
+        | np.outer(fractions, is_whole | is_flag)
         | np.outer(above_one, is_flag)
     )
 

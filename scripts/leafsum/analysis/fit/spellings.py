@@ -29,9 +29,9 @@ def codes_from_one(comparison: Comparison, least_rows: int) -> Misreading | None
     read = values.copy()
     read[:, features] -= 1
     trial = Trial(comparison, read, features)
-    # Without a code that the model lacks, a segment that lacks the first category looks the same.
+    named = [listed[at] for at in features]
     beyond = [listed[at] for at in features if (values[:, at] == max(listed[at]) + 1).any()]
-    if not _convinces(trial, beyond):
+    if not _convinces(trial, beyond) and not _beats_a_segment(comparison, trial, features, named):
         return None
 
     levels = []
@@ -45,18 +45,37 @@ def codes_from_one(comparison: Comparison, least_rows: int) -> Misreading | None
 
 def _convinces(trial: Trial, listed: list[set[int]]) -> bool:
     """`listed` holds the codes that the splits name, for each feature with the next code too."""
-    if trial.gain <= -1 or trial.by_targets < -1.5:
+    if trial.gain <= -1 or trial.by_targets < -2.5:
         return False
     if trial.by_targets > DECISIVE:
         return True
-    supported = trial.by_targets > 1
-    if not listed or trial.left > (0.15 if supported else 0.03) or not trial.settles:
+    supported = trial.by_targets > 1.5
+    if trial.left > (0.2 if supported else 0.05) or not trial.settles:
         return False
-    # Trees that name four codes, and leave none out, would have named the next one too.
-    if any(len(codes) == max(codes) + 1 >= 4 for codes in listed):
-        return True
-    # The shares of one or two categories may match their neighbours' by chance.
-    return trial.gain > (2 if supported or sum(map(len, listed)) > 2 else 50)
+    # Trees that name three codes, and leave none out, would have named the next one too.
+    if any(len(codes) == max(codes) + 1 >= (3 if trial.gain > 2 else 4) for codes in listed):
+        return supported or not trial.few_rows
+    return trial.by_targets > 3 or (
+        trial.gain > 2 and bool(listed) and (supported or sum(map(len, listed)) > 2)
+    )
+
+
+def _beats_a_segment(
+    comparison: Comparison, trial: Trial, features: list[int], listed: list[set[int]]
+) -> bool:
+    """A segment that lacks the first category also lacks code 0. It fits once some rows get it."""
+    # If the splits name only code 0, its neighbour's share may match by chance.
+    if trial.few_rows or trial.gain < 3 or trial.left > 0.1 or listed == [{0}]:
+        return False
+    if trial.by_targets < -1.5 or not trial.settles:
+        return False
+    draw = np.random.default_rng(0).random(len(comparison.values))
+    for share in (0.1, 0.2, 0.35, 0.5):
+        whole = comparison.values.copy()
+        whole[np.ix_(draw < share, features)] = 0
+        if trial.gain - Trial(comparison, whole, features).gain < 3 + 0.2 * trial.gain:
+            return False
+    return True
 
 
 def thousands_separators(comparison: Comparison) -> Misreading | None:

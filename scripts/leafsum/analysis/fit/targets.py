@@ -1,62 +1,43 @@
-"""What the targets add: a second opinion on any reading, and the sign of a missing base margin."""
+"""What the targets add: a second opinion on any reading."""
 
 import numpy as np
 
-from leafsum.analysis.fit.facts import Misreading
 from leafsum.analysis.fit.misfit import Comparison, Doubles
 from leafsum.model.forest import Floats
-from leafsum.model.hessians import expected_targets, positive_weight
+from leafsum.model.hessians import expected_targets
 
 DECISIVE = 5.0  # standard errors
 
 
 def target_evidence(comparison: Comparison, values: Floats) -> float:
     """By how many standard errors another reading predicts the targets better; 0 without any."""
-    target = _targets(comparison)
-    if target is None:
+    model, target = comparison.model, targets_of(comparison)
+    if target is None or model.forest.task.kind == "hazard":
         return 0.0
-    before = expected_targets(comparison.model, comparison.margin)
-    after = expected_targets(comparison.model, comparison.margin_of(values))
-    if before is None or after is None:
+    known = np.isfinite(target).all(axis=1)
+    if known.sum() < 10:
         return 0.0
-    return in_standard_errors((np.square(target - before) - np.square(target - after)).sum(axis=1))
+    target, readings = target[known], [comparison.margin, comparison.margin_of(values)]
+    if model.forest.task.kind in ("binary", "multiclass"):
+        means = (expected_targets(model, margin) for margin in readings)
+        readings = [m if mean is None else mean for m, mean in zip(readings, means, strict=True)]
+    else:  # ranks, so that a few large targets do not decide
+        target = np.column_stack([np.searchsorted(np.sort(each), each) for each in target.T])
+    before, after = (_errors(target, reading[known]) for reading in readings)
+    return in_standard_errors(before - after)
 
 
-def missing_base_margin(comparison: Comparison) -> Misreading | None:
-    """XGBoost sets the intercept to the mean target even when a base margin replaces it.
+def _errors(target: Doubles, predicted: Floats) -> Doubles:
+    """Squared, about the best rising line.
 
-    So the sign is a model whose trees lead away from its intercept, and targets that stay at it.
-    Targets that have merely moved leave the intercept behind, and the predictions with it.
+    Class weights or too few rounds bias every prediction, and a wrong reading may offset that.
     """
-    model, forest = comparison.model, comparison.forest
-    if comparison.sample.base_margin is not None or (target := _targets(comparison)) is None:
-        return None
-    start = expected_targets(model, forest.intercept[None])
-    if start is None or positive_weight(model) != 1 or not _first_tree_leans(comparison):
-        return None
-    # A round number was chosen by hand, as was the 0.5 of XGBoost before 2.0.
-    by_hand = np.isclose(start, [float(f"{mean:.2g}") for mean in start[0]], rtol=1e-6, atol=0)
-    predicted = expected_targets(model, comparison.margin)
-    if predicted is None or by_hand.all() or np.ptp(forest.intercept) == 0 < forest.outputs - 1:
-        return None
-    errors = target - predicted
-    output = int(np.argmax([abs(in_standard_errors(column)) for column in errors.T]))
-    error, from_start = errors[:, output], target[:, output] - start[0, output]
-    explained = abs(np.nanmean(from_start)) < 0.5 * abs(np.nanmean(error))
-    if abs(in_standard_errors(error)) > 3.5 and explained:
-        return Misreading("base_margin", option="--base-margin COLUMN")
-    return None
+    y, x = target - target.mean(axis=0), predicted - predicted.mean(axis=0, dtype=np.float64)
+    slope = np.maximum((x * y).sum(axis=0), 0) / np.maximum(np.square(x).sum(axis=0), 1e-30)
+    return np.square(y - slope * x).sum(axis=1)
 
 
-def _first_tree_leans(comparison: Comparison) -> bool:
-    """From the mean target, the first tree's steps up and down cancel out."""
-    forest = comparison.forest
-    leaves = np.flatnonzero(forest.left[: forest.offsets[1]] < 0)
-    steps = forest.value[leaves] * forest.cover[leaves]
-    return bool(abs(steps.sum()) > 0.25 * np.abs(steps).sum())
-
-
-def _targets(comparison: Comparison) -> Doubles | None:
+def targets_of(comparison: Comparison) -> Doubles | None:
     """Shaped as the margins are: one column for each class, if there are several."""
     target, forest = comparison.sample.target, comparison.forest
     if target is None:

@@ -35,6 +35,8 @@ class Trial:
         self.few_rows = len(values) < 100  # then many readings settle by chance
         self.noise = float(noise)
         self.misfit = float(after.misfit.sum())  # over all features
+        others = np.delete(after.evidence, features)
+        self.others_differ = float(others.max(initial=0))  # the most, in units of noise
         self.gain = float((was - remains) / noise)  # the misfit removed, in units of noise
         self.left = float(max(remains - excused, 0) / max(was, 1e-12))  # the share that remains
 
