@@ -89,7 +89,8 @@ def _first_subtotal(values: _Numbers) -> int | None:
     right = (filled != 0) & (terms > 1) & _near(filled, above, 1e-6)
     telling = ~np.isnan(values[:, :50]) & ((filled != 0) | (above != 0))
     # Among small whole numbers a sum comes right by chance, so count the digits that agree.
-    digits = np.where(filled % 1 == 0, np.log10(np.maximum(np.abs(filled), 1)), 2.5)
+    sizes: _Numbers = np.abs(filled).clip(min=1)
+    digits = np.where(filled % 1 == 0, np.log10(sizes), 2.5)
     proof = (right * digits).sum(axis=1)
     most = 2 * right.sum(axis=1) > telling.sum(axis=1)
     rows = np.flatnonzero(most & (right.sum(axis=1) > 1) & (proof >= 5))

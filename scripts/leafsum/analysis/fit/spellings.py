@@ -55,9 +55,7 @@ def _convinces(trial: Trial, listed: list[set[int]]) -> bool:
     # Trees that name three codes, and leave none out, would have named the next one too.
     if any(len(codes) == max(codes) + 1 >= (3 if trial.gain > 2 else 4) for codes in listed):
         return supported or not trial.few_rows
-    return trial.by_targets > 3 or (
-        trial.gain > 2 and bool(listed) and (supported or sum(map(len, listed)) > 2)
-    )
+    return trial.by_targets > 3 or (supported and trial.gain > 2 and bool(listed))
 
 
 def _beats_a_segment(
