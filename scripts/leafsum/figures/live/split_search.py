@@ -1,5 +1,7 @@
 """Boosted stumps on one feature under squared error: the residuals, and each threshold's gain."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -25,5 +27,5 @@ def draw(
     rows = np.column_stack([x, y]).astype(np.float64)
     if not np.isfinite(rows).all() or len(np.unique(rows[:, 0])) < 2:
         raise InputError("There is no threshold to try. Give two or more values, and no blanks.")
-    recipe = {"start": start, "eta": eta, "lambda": reg_lambda, "trees": trees}
+    recipe: dict[str, Any] = {"start": start, "eta": eta, "lambda": reg_lambda, "trees": trees}
     return live_figure(locale, "split_search", rows=rows, name=name, residual=residual, **recipe)
