@@ -63,9 +63,7 @@ def _try_marker(
 
 
 def _convinces(trial: Trial, stands_out: bool, explains: bool, features: int) -> bool:
-    # A marker may take the same branch as a missing value at most splits, and so gain nothing.
-    plain = stands_out and explains
-    least = (3 if stands_out else 15) if trial.few_rows else (-0.5 if plain else 0)
+    least = (3 if stands_out else 15) if trial.few_rows else 0
     if trial.gain <= least or trial.by_targets < -3:
         return False
     if not explains:
