@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from leafsum.resources import shown
+from leafsum.resources import TEMPLATES, shown
 
 
 class LeafsumError(Exception):
@@ -41,3 +41,16 @@ def blame(source: Path) -> Iterator[None]:
             cause = f"{type(error).__name__}: {error}"
         where = f"{shown(source)}:{line}" if line else shown(source)
         raise BuildError(f"{where}: {cause}") from error
+
+
+@contextmanager
+def blame_templates() -> Iterator[None]:
+    """The same for whichever template failed. Jinja lists its lines among the frames."""
+    try:
+        yield
+    except Exception as error:
+        files = (Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__))
+        if templates := [file for file in files if file.is_relative_to(TEMPLATES)]:
+            with blame(templates[-1]):
+                raise
+        raise

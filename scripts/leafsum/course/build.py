@@ -3,8 +3,8 @@
 import json
 import logging
 import shutil
-import traceback
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +19,7 @@ from leafsum.course.contents import (
     source_of,
 )
 from leafsum.course.publish.links import check_links
+from leafsum.course.publish.press import Press
 from leafsum.course.publish.site import (
     course_release,
     publish_draft_home,
@@ -32,7 +33,7 @@ from leafsum.course.render.page import Edition, Page, Section
 from leafsum.course.render.prose import render_page
 from leafsum.course.render.twins import check_twins
 from leafsum.course.train.run import Run, run_lesson
-from leafsum.errors import BuildError, blame
+from leafsum.errors import BuildError, blame, blame_templates
 from leafsum.export.run import export
 from leafsum.export.study import Study
 from leafsum.model.model import Model
@@ -63,18 +64,12 @@ class Course:
         self.site = site
         self.only = only
         self.kit = kit
+        self._press = None if only else Press()  # a draft is done before it would have started
         self._made: dict[Hashable, tuple[object, Any]] = {}
 
     def update(self) -> list[Edition]:
-        try:
+        with blame_templates():
             return self._update()
-        except Exception as error:
-            # Jinja lists a template's lines among the frames.
-            files = (Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__))
-            if templates := [file for file in files if file.is_relative_to(TEMPLATES)]:
-                with blame(templates[-1]):
-                    raise
-            raise
 
     def _update(self) -> list[Edition]:
         if self.kit:
@@ -89,18 +84,27 @@ class Course:
         studies = _distinct_studies(runs.values())
         exports = self._export(studies)
         templates = _read(TEMPLATES.rglob("*"))
-        pages = {
-            name: self._render(name, locales.values(), runs.get(name), exports, whole, templates)
-            for name in names
-        }
-        editions = [_edition(locale, contents, pages) for locale in locales.values()]
-        for edition in editions:
-            self._publish(edition)
+        editions, publishing = [], []
+        try:
+            for locale in locales.values():
+                pages = {
+                    name: self._render(name, locale, runs.get(name), exports, whole, templates)
+                    for name in names
+                }
+                editions.append(_edition(locale, contents, pages))
+                publishing.append(self._publish(editions[-1]))
+            for twins in zip(*(edition.pages for edition in editions), strict=True):
+                check_twins(twins)
+            if not self.only and (DOCS / "example").is_dir():
+                self._example(self._train("example"), templates)
+        finally:
+            # After an error the folder is removed, so nothing may still write to it.
+            wait(filter(None, publishing))
+        for published in filter(None, publishing):
+            published.result()
         check_numbers(self.site, editions)
         self._once("downloads", editions, lambda: pack_downloads(self.site, editions))
         publish_entrance(list(locales.values()), "leafsum", self.site)
-        if not self.only and (DOCS / "example").is_dir():
-            self._example(self._train("example"), templates)
         if self.kit:
             build_kit(self.site, editions, course_release())
         if not self.only:
@@ -131,15 +135,16 @@ class Course:
     def _render(
         self,
         name: str,
-        locales: Iterable[Locale],
+        locale: Locale,
         run: Run | None,
         exports: dict[str, Exported],
         contents: Contents,
         templates: object,
-    ) -> dict[str, Page]:
-        def make(locale: Locale) -> Page:
+    ) -> Page:
+        source = source_of(name, locale.language)
+
+        def make() -> Page:
             if run is None:
-                source = source_of(name, locale.language)
                 values = page_values(contents, name, exports, self.kit)
                 return render_page(source, f"{name}.md", locale, values)
             if name.startswith("lessons/"):
@@ -147,26 +152,22 @@ class Course:
                 return render_lesson(DOCS / name, locale, run, used)
             return render_notebook(DOCS / name, locale, run)
 
-        pages = {}
-        for locale in locales:
-            source = source_of(name, locale.language)
-            written = source.is_file() and read_text(source)
-            measured = _read([_BENCHMARKS, _FIT_RATES])
-            cited = (run, list(map(id, exports.values())), contents, measured)
-            inputs = (written, cited, templates)
-            pages[locale.language] = self._once(source, inputs, lambda: make(locale))  # noqa: B023
-        check_twins(list(pages.values()))
-        return pages
+        written = source.is_file() and read_text(source)
+        cited = (run, list(map(id, exports.values())), contents, _read([_BENCHMARKS, _FIT_RATES]))
+        return self._once(source, (written, cited, templates), make)
 
-    def _publish(self, edition: Edition) -> None:
-        def make() -> None:
+    def _publish(self, edition: Edition) -> Future[None] | None:
+        def make() -> Future[None] | None:
             log.info("Publishing %d pages in %s", len(edition.pages), edition.locale.language)
+            if self._press:
+                return self._press.publish(edition, self.site)
             publish_edition(edition, self.site)
-            if self.only and "index" not in self.only:
+            if "index" not in self.only:
                 publish_draft_home(edition, self.site)
+            return None
 
         inputs = (edition, _read([ROOT / "mkdocs.yml", DOCS / "search.toml"]))
-        self._once(("publish", edition.locale.language), inputs, make)
+        return self._once(("publish", edition.locale.language), inputs, make)
 
     def _example(self, run: Run, templates: object) -> None:
         def make() -> None:
@@ -211,14 +212,14 @@ def _distinct_studies(runs: Iterable[Run]) -> dict[str, Study]:
     return studies
 
 
-def _edition(locale: Locale, contents: Contents, pages: dict[str, dict[str, Page]]) -> Edition:
+def _edition(locale: Locale, contents: Contents, pages: dict[str, Page]) -> Edition:
     sections, lessons = [], 0
     for key, names in contents.items():
         numbered = key != "home" and names[0].startswith("lessons/")
         sections.append(
             Section(
                 None if key == "home" else locale.t(f"menu.{key}"),
-                [pages[name][locale.language] for name in names],
+                [pages[name] for name in names],
                 lessons + 1 if numbered else None,
             )
         )
