@@ -132,6 +132,44 @@ def test_ks_auc_deciles_and_calibration(visit, reports, scores, which):
     expect(page.locator("leafsum-cutting .summary")).to_contain_text(f"{rows[:3].sum():.0f} of")
 
 
+@pytest.mark.parametrize(
+    ("locale", "name"), [("en-GB", "Accuracy at {}"), ("zh-CN", "准确率（切点 {}）")]
+)
+@pytest.mark.parametrize("which", ["whole", "private"])
+def test_the_overview_has_the_same_ks_and_each_accuracy_names_its_cutoff(
+    visit, reports, scores, which, locale, name
+):
+    page = opened(visit, reports[which], locale=locale)
+    tiles = page.locator("#overview .tiles").first
+    shown = dict(zip(*(tiles.locator(tag).all_inner_texts() for tag in ("dt", "dd")), strict=True))
+    assert list(shown) == ["AUC", "KS", name.format(0.5)]
+    assert number(shown[name.format(0.5)]) == round(metrics.accuracy_score(Y, scores > 0.5), 4)
+    page.click("header nav [href='#decisions']")
+    assert page.text_content(".ks") == f"KS {shown['KS']}"
+    expect(page.locator("[data-rate=accuracy] dt")).to_have_text(name.format(0.3))
+
+
+@pytest.mark.parametrize(
+    ("locale", "blank"), [("en-GB", "Every value is blank"), ("zh-CN", "所有取值都是空的")]
+)
+def test_without_rows_the_verdict_waits_for_a_value(visit, reports, model, locale, blank):
+    page = opened(visit, reports["private"], "#rows", locale=locale)
+    notice, verdict = page.get_by_text(blank), page.locator("leafsum-reasons .side")
+    box = page.locator("leafsum-explorer input[name=age]:not([type=range])")
+    for _ in range(2):
+        expect(notice).to_be_visible()
+        expect(verdict).to_have_count(0)
+        expect(page.locator("#crossings")).to_be_hidden()
+        box.fill("60")
+        expect(notice).to_be_hidden()
+        expect(page.locator("#crossings .summary")).to_be_visible()
+        row = X[:1].assign(age=60.0, income=np.nan, city=X.city[:1].shift())
+        assert numbers(verdict.inner_text())[0] == pytest.approx(
+            model.predict_proba(row)[0, 1], abs=1e-4
+        )
+        page.click("leafsum-explorer .reset")
+
+
 def test_the_overview_has_the_cutoffs_finding(reports, scores):
     above = scores >= np.float32(0.3)
     precision, recall = metrics.precision_score(Y, above), metrics.recall_score(Y, above)

@@ -9,6 +9,7 @@ import pytest
 import xgboost as xgb
 from playwright.sync_api import expect
 from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
@@ -16,7 +17,7 @@ import leafsum
 from accessibility import Audit
 from leafsum.course.publish.site import publish_former_pages
 from leafsum.model.narrow import WIDE
-from reports import HOSTILE, exported, fitted, hostile, people
+from reports import HOSTILE, exported, fitted, hostile, people, unpacked
 
 X, SCORE = people()
 X = X.assign(**{f"noise{n}": np.random.default_rng(n).random(len(X)) for n in range(7)})
@@ -289,6 +290,36 @@ def test_private_counts_are_never_shown_as_exact(read, bare):
     counts = re.findall(r"rows ([^a-z]*\d\+?|under 10)", page.locator("svg.tree").text_content())
     assert counts and all(re.search(r"0\+|under 10", count) for count in counts)
     expect(page.locator("leafsum-histogram")).to_contain_text("rounded down to tens")
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "zh-CN"])
+def test_private_tied_rows_have_one_count_and_it_is_a_floor(read, tmp_path, locale):
+    values = np.random.default_rng(0).random((61, 3))
+    model = xgb.XGBRegressor(n_estimators=30, n_jobs=1).fit(values, values.sum(axis=1))
+    rows = np.r_[values, values[:12]]  # 24 rows tie, in 12 pairs, among 61 predictions
+    folder = leafsum.explain(model, rows, out=tmp_path / "r", no_rows=True).path
+    page = read(folder, locale=locale)
+    card = page.locator("#overview .bars").last
+    assert card.locator("td:last-child").all_inner_texts() == ["20+", "60+"]
+    assert not re.search(r"\b24\b", card.locator("..").inner_text())
+    go(page, "#ties")
+    lead = page.inner_text("#ties .short-answer")
+    assert set(re.findall(r"\d+\+?", lead)) == {"20+", "73", "60+"}
+    expect(page.locator("#table-causes tbody tr").first).to_contain_text("20+")
+    assert unpacked(folder / "index.html")["ties"]["pairs"] == 10
+
+
+@pytest.mark.parametrize(
+    ("locale", "words"), [("en-GB", "debt is not missing"), ("zh-CN", "debt 不缺失")]
+)
+def test_a_split_on_missingness_is_put_in_words(read, tmp_path, locale, words):
+    frame = pd.DataFrame({"debt": np.tile([1, 2, 3, np.nan], 20)})
+    steps = SimpleImputer(add_indicator=True), xgb.XGBRegressor(n_estimators=1, max_depth=1)
+    model = make_pipeline(*steps).fit(frame, frame.debt.isna())
+    page = read(leafsum.explain(model, frame, out=tmp_path / "r").path, "#trees", locale=locale)
+    assert " ".join(page.locator("svg.tree text.main").all_text_contents()).startswith(words)
+    go(page, "#rows")
+    expect(page.locator("leafsum-explorer .by-tree")).to_contain_text(words)
 
 
 def test_it_prints_whole_or_one_row_and_a_picture_claims_no_licence(read, report):

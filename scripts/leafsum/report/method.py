@@ -1,11 +1,13 @@
 """What follows the findings: the model, the measures, the assumptions, the checks and the files."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from markupsafe import Markup
 
+from leafsum.analysis.decisions.rule import usual_cutoff
 from leafsum.analysis.metrics import definitions
 from leafsum.figures.marks import decimals_for
 from leafsum.report.report import Report
@@ -40,7 +42,33 @@ def sections(report: Report, words: Words) -> list[Section]:
 
 def metric_texts(report: Report) -> dict[str, str]:
     values = report.summary.metrics.values if report.summary.metrics else {}
-    return {name: num(value, decimals_for(value)) for name, value in values.items()}
+    texts: dict[str, str] = {}
+    for name, value in values.items():
+        texts[name] = num(value, decimals_for(value))
+        if name == "auc" and (ks := _ks_text(report)):
+            texts["ks"] = ks
+    return texts
+
+
+def _ks_text(report: Report) -> str | None:
+    """As Decisions has it. Without row-level data, the widest gap may lie between two cuts."""
+    cutoffs = report.summary.decisions.cutoffs
+    if len(cutoffs) != 1 or not (ks := cutoffs[0].ks):
+        return None
+    return f"≥ {num(math.floor(1000 * ks) / 1000, 3)}" if report.explanation.private else num(ks, 3)
+
+
+def accuracy_cutoff(report: Report) -> str | None:
+    """The cut-off at which the metrics' accuracy is taken, if Decisions lets it be another."""
+    if not report.summary.decisions.cutoffs:
+        return None
+    return exact(usual_cutoff(report.explanation.forest.link))
+
+
+def metric_name(report: Report, words: Words, name: str) -> str:
+    if name == "accuracy" and (cutoff := accuracy_cutoff(report)):
+        return words.t("report.accuracy_at", cutoff=cutoff)
+    return words.t(f"report.{name}")
 
 
 def _model(report: Report, words: Words, first: Batch) -> Section:
@@ -78,7 +106,7 @@ def _metrics(report: Report, words: Words) -> Section:
         words.say("report_method.metrics_text", count=num(report.summary.metrics.rows)),
         header=("report_method.measure", "report.value", "report_method.meaning"),
         lines=[
-            (words.t(f"report.{name}"), text, words.t(f"report_method.means_{name}"))
+            (metric_name(report, words, name), text, words.t(f"report_method.means_{name}"))
             for name, text in metric_texts(report).items()
         ],
         numeric=[1],

@@ -23,6 +23,7 @@ class Words:
 
     def __init__(self, locale: Locale, explanation: Explanation) -> None:
         self.language, self.t, self._labels = locale.language, locale.t, locale.labels
+        self._private = explanation.private
         self.classes = class_names(locale, explanation.forest, explanation.table)
         self.outputs = output_names(locale, explanation.model, explanation.table)
 
@@ -35,6 +36,12 @@ class Words:
 
     def sentences(self, *said: Markup | None) -> Markup:
         return Markup(self.t("phrases.space")).join(filter(None, said))
+
+    def crowd(self, count: int) -> str:
+        """A count that is rounded down to tens when the report has no row-level data."""
+        if not self._private:
+            return num(count)
+        return self.t("report.at_least", count=num(count)) if count else self.t("report.under_ten")
 
     def names(self, names: Sequence[str]) -> Markup:
         """The first few, and how many more there are."""

@@ -3,7 +3,7 @@
 //   report.isAbove(prediction, cutoff)   as analysis/decisions/rule.py has it
 //   report.sidedText(prediction, cutoff)   the prediction, in more digits if rounding would change its side
 //   report.follow(element, signal, rests)   for `connect`: keeps `given.open` and `given.cutoff` up to
-//       date. With `rests`, it waits for a pause in the edits.
+//       date. With `rests`, it waits for a pause in the edits. `open` is null while the row is blank.
 {
   const { report, field } = Leafsum;
   const address = Leafsum.address("fig-cutoff");
@@ -25,7 +25,7 @@
 
   report.follow = (element, signal, rests = false) => {
     const { now, soon } = report.resting(element, () => {
-      const [open, cutoff] = [Leafsum.explored(document.querySelector("leafsum-explorer")), report.cutoff()];
+      const [open, cutoff] = [report.openRow(), report.cutoff()];
       if (open !== element.given.open || cutoff !== element.given.cutoff) element.amend({ open, cutoff });
     });
     const changed = ({ target }) => {

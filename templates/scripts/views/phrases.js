@@ -71,9 +71,10 @@
       const { apart, apart_held: held } = features[feature[node]];
       const strays = Number.isFinite(apart) && Boolean(apartLeft[node]) !== apart < number[node];
       if (number[node] === Infinity) {
-        const others = [...(defaultLeft[node] ? [] : [NaN]), ...(strays ? [apart] : [])];
-        const listed = others.map((value) => this.value(feature[node], value)).join(", ");
-        return others.length > 1 ? `${left ? "∉" : "∈"} {${listed}}` : `${left ? "≠" : "="} ${listed}`;
+        const value = strays ? this.value(feature[node], apart) : "";
+        if (defaultLeft[node]) return `${left ? "≠" : "="} ${value}`;
+        const test = t(left ? "phrases.is_present" : "phrases.is_missing");
+        return strays ? t(left ? "phrases.but_not" : "phrases.or_equal", { test, value }) : test;
       }
       const test = `${left ? "<" : "≥"} ${exact(number[node])}`;
       if (!held || !strays) return test;

@@ -38,7 +38,8 @@
     const name = phrases.names[phrases.model.feature[node]];
     const test = phrases.test(node, true, 2.2 * width, width - 30);
     if (textWidth(`${name} ${test}`) <= width) return [`${name} ${test}`];
-    const tests = wrap(test.split(phrases.model.categorySets.has(node) ? /(?<=,) / : /(?<=\d) /), " ", width);
+    // A line may break between categories, or after a number or a word, but not after a sign.
+    const tests = wrap(test.split(phrases.model.categorySets.has(node) ? /(?<=,) / : /(?<=[\p{L}\d]) /u), " ", width);
     return [...Leafsum.fitted(name, phrases.names, width, 3), ...tests];
   };
 

@@ -69,7 +69,6 @@ def _at_the_cutoff(report: Report, words: Words, cutoffs: Cutoffs) -> Finding:
 
 
 def _commonest_mistake(report: Report, words: Words, confusion: Counts) -> Iterator[Finding]:
-    private = report.explanation.private
     mistakes = confusion - np.diag(confusion.diagonal())
     actual, predicted = divmod(int(mistakes.argmax()), len(mistakes))
     if count := int(mistakes[actual, predicted]):
@@ -77,7 +76,7 @@ def _commonest_mistake(report: Report, words: Words, confusion: Counts) -> Itera
             "report_decisions.finding_mistake",
             actual=words.classes[actual],
             predicted=words.classes[predicted],
-            count=words.t("report.at_least", count=num(count)) if private else num(count),
+            count=words.crowd(count),
         )
         yield Finding(words.t("report_decisions.misses"), text, "#decisions")
 

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from leafsum.analysis.directions import Direction
 from leafsum.analysis.skill import class_sizes, lacks_skill
 from leafsum.figures.marks import decimals_for
-from leafsum.report.method import metric_texts
+from leafsum.report.method import accuracy_cutoff, metric_name, metric_texts
 from leafsum.report.pictures import bars, slot, tiles
 from leafsum.report.report import Finding, Report
 from leafsum.report.words import Words
@@ -90,9 +90,11 @@ def _accuracy(report: Report, words: Words) -> Finding:
             why = "no_queries" if task.kind == "ranking" else "no_censoring"
         return Finding(title, words.say(f"report_overview.{why}"))
     texts, values = metric_texts(report), metrics.values
+    cutoff = accuracy_cutoff(report)
+    keys = {"auc": "auc", "accuracy": "accuracy_at" if cutoff else "accuracy", "r2": "r2"}
     said = [
-        words.say(f"report_overview.said_{name}", share=percent(values[name], 1))
-        for name in ("auc", "accuracy", "r2")
+        words.say(f"report_overview.said_{key}", share=percent(values[name], 1), cutoff=cutoff)
+        for name, key in keys.items()
         if values.get(name, -1) >= 0
     ]
     if "accuracy" in values and (share := _commonest(report)):
@@ -101,7 +103,7 @@ def _accuracy(report: Report, words: Words) -> Finding:
         said.append(words.say("report_overview.below_the_mean"))
     if "mae" in values:
         said.append(words.say("report_overview.said_mae", value=texts["mae"]))
-    shown = [(words.t(f"report.{name}"), text) for name, text in texts.items()][:_TILES]
+    shown = [(metric_name(report, words, name), text) for name, text in texts.items()][:_TILES]
     if metrics.rows < (total := report.summary.explained_rows):
         counts = {"count": num(metrics.rows), "total": num(total)}
         said.insert(0, words.say("report_overview.some_targets", **counts))

@@ -23,16 +23,28 @@ def data(report: Report) -> dict[str, Any]:
     ties = report.summary.ties
     if said := _too_few(report):
         return {"only": said, "largest": []}
-    counts = np.array([(ties.groups[cause], rows) for cause, rows in ties.rows.items()])
-    counts = in_crowds(counts) if report.explanation.private else counts
+    causes = {
+        cause: [_shown(report, ties.groups[cause]), _shown(report, rows)]
+        for cause, rows in ties.rows.items()
+    }
     return {
-        "tied": sum(ties.rows.values()),
-        "distinct": ties.distinct,
-        "causes": dict(zip(ties.rows, counts.tolist(), strict=True)),
-        "pairs": ties.pairs,
+        **_totals(report),
+        "causes": causes,
+        "pairs": _shown(report, ties.pairs),
         "minSize": ties.min_size,
         "largest": [_group(report, group) for group in ties.largest],
     }
+
+
+def _shown(report: Report, count: int) -> int:
+    """Without row-level data every total is in crowds, since an exact one would undo the others."""
+    return int(in_crowds(np.array(count))) if report.explanation.private else count
+
+
+def _totals(report: Report) -> dict[str, int]:
+    ties = report.summary.ties
+    counts = {"tied": sum(ties.rows.values()), "distinct": ties.distinct}
+    return {key: _shown(report, count) for key, count in counts.items()}
 
 
 def _too_few(report: Report) -> str | None:
@@ -45,22 +57,23 @@ def _too_few(report: Report) -> str | None:
 
 def findings(report: Report, words: Words) -> Iterator[Finding]:
     ties, rows = report.summary.ties, report.summary.explained_rows
-    title, tied = words.t("report_ties.title"), sum(ties.rows.values())
+    title = words.t("report_ties.title")
     if said := _too_few(report):
         yield Finding(title, words.say(said), "#ties")
         return
-    counts = {"tied": tied, "distinct": ties.distinct}
+    counts = _totals(report)
+    texts = {key: words.crowd(count) for key, count in counts.items()}
     if ties.largest:
         counts["largest"] = ties.largest[0].size
+        texts["largest"] = num(counts["largest"])
+    extent = "all" if counts["tied"] == rows else "some"
     text = words.sentences(
-        words.say(
-            f"report_ties.{'all' if tied == rows else 'some'}", tied=num(tied), total=num(rows)
-        ),
+        words.say(f"report_ties.{extent}", tied=texts["tied"], total=num(rows)),
         words.say("report_ties.cost", share=percent(counts["largest"] / rows, 1))
         if 100 * counts.get("largest", 0) >= rows
         else words.say("report_ties.small"),
     )
-    lines = [(words.t(f"report_ties.bar_{key}"), n / rows, num(n)) for key, n in counts.items()]
+    lines = [(words.t(f"report_ties.bar_{key}"), n / rows, texts[key]) for key, n in counts.items()]
     yield Finding(title, text, "#ties", bars(lines))
 
 

@@ -82,7 +82,7 @@
   const listing = ({ cuts }, { at, cut }) =>
     report.given.rows.count > 0 && cut.above > 0 && cuts.length === 1 && html`<a class="controls" href="${report.rowsLink({ low: at, sort: "prediction", order: "ascending" })}">${say("list_above")}</a>`;
 
-  const matrix = ({ classes }, { cuts, cut: above }) => {
+  const matrix = ({ classes }, { cuts, at, cut: above }) => {
     const { total } = cuts;
     const cell = (count, right) => html`<td class="${right ? "right" : "wrong"}">${num(count)}</td>`;
     const line = (kind, code) => html`<tr><th scope="row">${classes[code]}</th>${cell(total[kind] - above[kind], !code)}${cell(above[kind], code)}</tr>`;
@@ -95,7 +95,7 @@
     const names = { negative: classes[0], positive: classes[1] };
     const some = cuts.known < total.above && html`<p class="hint known">${say("known_only", { count: num(cuts.known) })}</p>`;
     return html`${some}<div class="outcomes"><table class="counts matrix"><thead><tr><th>${say("target")}</th><th>${say("side_below")}</th><th>${say("side_above")}</th></tr></thead><tbody>${KINDS.slice(0, 2).map(line)}</tbody></table>
-      <dl class="rates">${rates.map(([key, part, whole]) => html`<div data-rate="${key}"><dt>${say(key)}</dt><dd><b>${share(part, whole)}</b></dd><dd class="means">${say(`${key}_means`, names)}</dd></div>`)}</dl></div>`;
+      <dl class="rates">${rates.map(([key, part, whole]) => html`<div data-rate="${key}"><dt>${say(key, { cutoff: exact(at) })}</dt><dd><b>${share(part, whole)}</b></dd><dd class="means">${say(`${key}_means`, names)}</dd></div>`)}</dl></div>`;
   };
 
   const toolbar = (given, state, { cuts, at }) => {

@@ -45,7 +45,7 @@
       const side = above ? "above" : "below";
       const said = { row: phrases.subject(open), value: report.sidedText(open.result.prediction[0], cutoff), cutoff: html`<a href="#decisions">${Leafsum.exact(cutoff)}</a>` };
       return html`<p class="side ${side}">${say(`row_${side}`, said)}${t("phrases.space")}${say(features.length ? `reasons_${side}` : "no_reasons")}</p><ol class="${side}">${features.map(reason)}</ol>
-        <a class="controls onward" href="#crossings">${say("crossing_title")} ↓</a>`;
+        ${report.given.rows.count > 0 && html`<a class="controls onward" href="#crossings">${say("crossing_title")} ↓</a>`}`;
     },
 
     connect: (element, signal) => report.follow(element, signal),

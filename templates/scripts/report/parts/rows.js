@@ -41,6 +41,14 @@
     };
   };
 
+  // Without row-level data there is no row until the reader types a value.
+  report.openRow = () => {
+    const open = Leafsum.explored(document.querySelector("leafsum-explorer"));
+    return report.given.rows.count || open.edited ? open : null;
+  };
+
+  const markBlank = () => document.getElementById("open").classList.toggle("blank", !report.openRow());
+
   // Paper has no controls to say which row this is, or that it was edited.
   const nameOnPaper = () => {
     const explorer = document.querySelector("leafsum-explorer");
@@ -49,6 +57,7 @@
   };
 
   const markOpenRow = () => {
+    markBlank();
     const list = document.querySelector("leafsum-row-table");
     const current = address.get("absent") === null ? document.querySelector("leafsum-explorer").state.row : null;
     if (list?.given && list.given.current !== current) list.amend({ current });
@@ -70,12 +79,14 @@
     const caption = [say("report_rows.list_help"), loss && say("report_rows.worst_first"), !rows.whole && say("report_rows.some_held", counts)];
     const list = rows.count > 0 && figure({ id: "rows", name: "row_table", caption: caption.filter(Boolean).map((each) => [each, t("phrases.space")]) });
     const explorer = { model, rows, outputs, features, running: true, note: truth, byId: rows.ids && report.typedRow(), treesPage: "#fig-trees" };
+    // What appears with the first typed value stands below the boxes, so that they hold still.
+    const above = report.panels.above.map((draw) => draw());
     return html`${!list && report.lead(say("report_rows.private"))}<div class="desk${model.outputs > 1 && " classes"}">${list && html`<div id="find">${list}</div>`}
       <div id="open"><p class="doubt absence" role="status"></p>
         <div class="titled"><h3>${t("report_rows.open")}</h3><button type="button" class="print">${t("report_rows.print")}</button></div><p class="on-paper"></p>
-        ${report.panels.above.map((draw) => draw())}
+        ${list ? above : html`<p class="so-far"><span>${say("report_rows.all_blank")}</span><span>${say("report_rows.rest_blank")}</span></p>`}
         ${figure({ id: "explorer", name: "explorer", data: explorer, caption: say("report_rows.explorer_help") })}
-        ${report.panels.below.map((draw) => draw())}
+        ${!list && above}${report.panels.below.map((draw) => draw())}
         ${list && html`<section id="compare"><h3>${t("report_rows.compare")}</h3>${figure({ id: "compare", name: "compare", follows: true, caption: say("report_rows.compare_help") })}</section>`}
       </div></div>`;
   });

@@ -76,13 +76,13 @@
     const file = files.find((name) => name.startsWith("ties."));
     const [first] = largest;
     const costs = [
-      say("report_ties.cost_pairs", { share: share(pairs, (total * (total - 1)) / 2) }),
+      pairs > 0 && say(report.given.private ? "report_ties.cost_pairs_floor" : "report_ties.cost_pairs", { share: share(pairs, (total * (total - 1)) / 2) }),
       first ? say("report_ties.cost_step", { count: num(first.size), share: share(first.size, total) }) : say("report_ties.small"),
       first && outcomes(first) && say("report_ties.in_largest", { said: outcomes(first) }),
     ];
     const remedies = [...present.map((cause) => say(`report_ties.part_${keyOf(cause)}`)), first && differences(first) && say("report_ties.in_largest", { said: differences(first) })];
     const list = (items) => html`<ul>${items.filter(Boolean).map((item) => html`<li>${item}</li>`)}</ul>`;
-    return html`${report.lead([say(tied === total ? "report_ties.all" : "report_ties.some", { tied: num(tied), total: num(total) }), t("phrases.space"), say(distinct === 1 ? "report_ties.all_one" : "report_ties.distinct", { count: num(distinct) })])}
+    return html`${report.lead([say(tied === total ? "report_ties.all" : "report_ties.some", { tied: report.crowd(tied), total: num(total) }), t("phrases.space"), say(distinct === 1 ? "report_ties.all_one" : "report_ties.distinct", { count: report.crowd(distinct) })])}
       <div class="pair"><section id="cost"><h3>${t("report_ties.costs")}</h3>${list(costs)}</section>${remedies.some(Boolean) && html`<section id="parting"><h3>${t("report_ties.parting")}</h3>${list(remedies)}</section>`}</div>
       <h3 id="causes">${t("report_ties.causes")}</h3><p>${say("report_ties.why")}</p>
       ${report.table({
