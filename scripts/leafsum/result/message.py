@@ -38,9 +38,15 @@ def findings(explanation: Explanation, checked: bool) -> list[str]:
         )
     if fit.departures:
         names = listed([each.name for each in fit.departures])
+        advice = (
+            "the likely cause is the order of the columns, which are matched by position. "
+            "Check that it is the order that training had, and then check the units and the coding."
+            if fit.doubts_order
+            else "check the units and the coding of those columns."
+        )
         said.append(
             f"These rows depart from the training rows in {names}. "
-            "If they are not meant to, check the units and the coding of those columns."
+            f"If they are not meant to, {advice}"
         )
     elif checked and not model.pipeline and (beyond := explanation.summary.out_of_range):
         said.append(

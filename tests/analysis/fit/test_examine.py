@@ -151,3 +151,30 @@ def test_vector_leaves_fit_their_held_out_rows():
     assert np.abs(feature_misfit(model, batch(values[2000:]).values)).max() < 0.01
     moved = examined(model, batch(values[2000:] + np.array([0, 2])))
     assert [departure.name for departure in moved.departures] == ["f1"]
+
+
+@pytest.mark.parametrize(
+    ("seed", "name"),
+    [
+        (80_373, "later_month"),  # ordered classes, moved along by one
+        (80_091, "sorted_by_target"),  # -999 as a number, beside empty cells
+        (80_406, "complete"),  # zeros as numbers, where training had missing values too
+    ],
+)
+def test_tables_that_resemble_a_misreading_go_on(seed, name):
+    world = misreadings.world(seed)
+    table = dict(misreadings.clean_tables(world, seed))[name]
+    assert examined(world.model, table).misreading is None
+
+
+@pytest.mark.parametrize("seed", [80_183, 80_195, 80_264])
+def test_held_out_rows_do_not_depart_from_a_ranker_or_a_model_stopped_early(seed):
+    world = misreadings.world(seed)
+    table = dict(misreadings.clean_tables(world, seed))["held_out"]
+    assert not examined(world.model, table).departures
+
+
+def test_a_marker_for_missing_values_that_always_went_right():
+    world = misreadings.world(80_585)
+    *_, table = misreadings.misread_tables(world, 80_585)
+    assert misreadings.is_caught(world, examined(world.model, table))

@@ -9,6 +9,7 @@ import pytest
 import xgboost
 from scipy import sparse
 
+import leafsum
 from leafsum.analysis.fit.examine import SAMPLE_ROWS, examine
 from leafsum.analysis.fit.message import refusal
 from leafsum.inputs import open_model, open_table, with_headings
@@ -170,3 +171,50 @@ def test_the_column_of_a_missing_base_margin_is_named(rng, target):
     assert "logarithm of 'exposure'" in stopped(booster, years, target=target)
     assert "--base-margin COLUMN" in stopped(booster, table.drop(columns="offset"), target=target)
     passed(train(frame, claims, "count:poisson"), table, target=target)
+
+
+def census(rng, rows=7000):
+    """Whole numbers, two of them mostly zero, and who earns much."""
+    frame = pd.DataFrame(
+        {
+            "age": 17 + rng.gamma(2.5, 9, rows).round(),
+            "school": np.clip(rng.normal(10, 2.5, rows).round(), 1, 16),
+            "gain": (rng.random(rows) < 0.08) * rng.lognormal(8.6, 0.8, rows).round(),
+            "loss": (rng.random(rows) < 0.05) * rng.normal(1900, 350, rows).round(),
+            "hours": np.where(rng.random(rows) < 0.5, 40, rng.integers(5, 80, rows)),
+        }
+    )
+    odds = 0.04 * frame.age + 0.35 * frame.school + 0.03 * frame.hours - 8
+    odds += np.minimum(frame.gain / 2500, 5) + frame.loss / 1500
+    return frame, odds + rng.logistic(size=rows) > 0
+
+
+def classifier(values, target):
+    model = xgboost.XGBClassifier(n_estimators=40, max_depth=4, n_jobs=1)
+    return model.fit(values[:6000], target[:6000]).get_booster()
+
+
+@pytest.mark.parametrize("order", [[4, 3, 2, 1, 0], [0, 2, 4, 3, 1], [0, 2, 3, 1, 4]])
+def test_whole_numbers_in_another_order(rng, order):
+    frame, target = census(rng)
+    booster = classifier(frame.to_numpy(), target)
+    assert "in another order" in stopped(booster, frame.iloc[6000:, order])
+    passed(booster, frame[6000:])
+
+
+@pytest.mark.parametrize("unit", [10, 100])
+def test_a_mostly_zero_column_in_another_unit_is_named(rng, unit):
+    frame, target = census(rng)
+    fit, _ = read(classifier(frame, target), frame[6000:].assign(gain=frame.gain * unit))
+    assert fit.misreading is None
+    assert [each.name for each in fit.departures] == ["gain"]
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_order_is_doubted_when_most_features_without_names_depart(rng, tmp_path, named):
+    frame = pd.DataFrame(rng.normal(size=(1300, 3)), columns=["a", "b", "c"])
+    booster = train(frame if named else frame.to_numpy(), frame.sum(axis=1))
+    for lang, words in (("en", "the order of the columns"), ("zh", "列的顺序")):
+        result = leafsum.explain(booster, frame[HELD_OUT] + 1.5, out=tmp_path / lang, lang=lang)
+        assert ("the order of the columns" in str(result)) != named
+        assert (words in (result.path / "index.html").read_text("utf-8")) != named

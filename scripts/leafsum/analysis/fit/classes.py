@@ -41,6 +41,10 @@ def other_classes(
     if (sums.diagonal() >= sums.max(axis=1)).all():
         return None
     code = linear_sum_assignment(sums + 1e-6 * np.eye(count), maximize=True)[1]
+    # A shifted target moves ordered classes along by one. But the last has nowhere to go.
+    gains = [_gain(centred[label == at], label[label == at], code) for at in range(count)]
+    if -min(gains) > max(3, max(gains) / 2):
+        return None
     fair = class_shares(comparison.model, unweighted(comparison.model, margin))
     fair_scores = scores if fair is None else np.log(np.maximum(fair, 1e-12, dtype=np.float64))
     evidence = [_gain(table, label, code) for table in (centred, fair_scores)]

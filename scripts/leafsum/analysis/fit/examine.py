@@ -30,7 +30,9 @@ def examine(model: Model, table: Table, sample: Batch, *, private: bool = False)
         or other_classes(comparison, table.classes, least_rows)
         or missing_base_margin(comparison, table)
     )
-    return Fit(len(sample.rows), departures, misreading)
+    by_position = table.matched_by == "position" and sample.encoded is None
+    most = len(departures) >= max(2, len(comparison.trees.features) / 2)
+    return Fit(len(sample.rows), departures, misreading, by_position and most)
 
 
 def _misread_features(comparison: Comparison, table: Table, least_rows: int) -> Misreading | None:

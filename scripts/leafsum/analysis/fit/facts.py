@@ -41,3 +41,4 @@ class Fit:
     rows: int  # how many were compared; 0 if there were too few to tell anything
     departures: tuple[Departure, ...] = ()  # of the table as it stands, the largest first
     misreading: Misreading | None = None
+    doubts_order: bool = False  # the columns were matched by position, and most features depart

@@ -19,12 +19,31 @@ _CUSTOMARY = np.array([-1, -9, -99, -999, -9999, -99999, 99, 999, 9999, 99999], 
 def marker_for_missing(comparison: Comparison, least_rows: int) -> Misreading | None:
     """The model has met missing values in a feature, and the table has a number in their place."""
     met = _met_missing(comparison.forest) | _tested_only_for_presence(comparison)
-    suspects = met & ~np.isnan(comparison.values).any(axis=0)
-    if not suspects.any():
+    complete = ~np.isnan(comparison.values).any(axis=0)
+    if (suspects := met & complete).any():
+        for marker, stands_out in _markers(comparison.values[:, suspects], least_rows):
+            if misreading := _try_marker(comparison, marker, stands_out, suspects):
+                return misreading
+    return _unforeseen_marker(comparison, least_rows) if complete.all() else None
+
+
+def _unforeseen_marker(comparison: Comparison, least_rows: int) -> Misreading | None:
+    """Missing values that always went right leave no trace in the default directions."""
+    forest, values = comparison.forest, comparison.values
+    if not (departs := comparison.as_it_stands.evidence > 5).any():
         return None
-    for marker, stands_out in _markers(comparison.values[:, suspects], least_rows):
-        if misreading := _try_marker(comparison, marker, stands_out, suspects):
-            return misreading
+    for marker, stands_out in _markers(values[:, departs], least_rows):
+        held = values == marker
+        holders = held.any(axis=0) & _tested(forest)
+        if not stands_out or marker not in _CUSTOMARY or held[:, holders].mean() > 0.5:
+            continue
+        if (holders & _known_as_a_number(comparison, marker)).any():
+            continue
+        read = np.where(held, np.float32("nan"), values)
+        trial = Trial(comparison, read, np.flatnonzero(holders))
+        if trial.others_differ < 6 and _convinces(trial, True, False, 1):
+            text = _spelled(marker)
+            return Misreading("marker", _names(forest, holders), (text,), f"--missing={text}")
     return None
 
 
@@ -40,7 +59,8 @@ def _try_marker(
     if held[:, chosen].all():  # none, or a segment in which they are constant
         return None
     # A table of complete rows lacks missing values too, but has no marker in most suspects.
-    explains = bool(chosen.sum() > 0.6 * suspects.sum())
+    # And one that leaves cells empty has less need of a marker.
+    explains = bool(chosen.sum() > 0.6 * suspects.sum()) and not np.isnan(values).any()
 
     def trial_of(cells: Mask, features: Mask) -> Trial:
         read = np.where(cells, np.float32("nan"), values)
@@ -57,7 +77,9 @@ def _try_marker(
             return Misreading("marker", _names(forest, chosen), (text,), f"--missing={text}")
     # Where few splits test them, zeros may stand in for the missing values by chance.
     varied = stands_out or len(np.unique(forest.threshold[chosen[forest.feature]])) > 6
-    if varied and _convinces(in_columns, stands_out, explains, 1) and in_columns.settles:
+    # Complete rows are a segment, and so differ in the other features too.
+    alone = stands_out or in_columns.others_differ < 6 or in_columns.by_targets > DECISIVE
+    if varied and alone and _convinces(in_columns, stands_out, explains, 1) and in_columns.settles:
         return Misreading("marker_in_columns", _names(forest, chosen), (text,))
     return None
 

@@ -80,14 +80,20 @@ class Comparison:
             return self.margin
         return self.model.referee.margin(values, self.sample.base_margin)
 
-    def score(self, values: Floats, row_weights: Floats | None = None) -> Score:
+    def final_margin(self, values: Floats, stretch: float) -> Floats:
+        """The margins, `stretch` times as far from their start."""
+        given = self.sample.base_margin
+        start = self.forest.intercept if given is None else given
+        return start + np.float32(stretch) * (self.margin_of(values) - start)
+
+    def score(self, values: Floats, row_weights: Floats | None = None, stretch: float = 1) -> Score:
         forest, trees = self.forest, self.trees
         if self.sample.encoded is None:
             leaves = trees.leaves(values)
         else:
             reached = self.model.referee.leaves(self.sample.encoded)[:, : trees.count]
             leaves = np.ascontiguousarray((reached + trees.roots).T)
-        hessians, squared = self._hessians(values, leaves)
+        hessians, squared = self._hessians(values, leaves, stretch)
         if row_weights is not None:
             hessians, squared = hessians * row_weights, squared * np.square(row_weights)
         total, squares = trees.totals(leaves, hessians), trees.totals(leaves, squared)
@@ -111,10 +117,10 @@ class Comparison:
             reach=np.bincount(feature, weight, count).astype(np.float64),
         )
 
-    def _hessians(self, values: Floats, leaves: NDArray[np.intp]) -> Floats:
+    def _hessians(self, values: Floats, leaves: NDArray[np.intp], stretch: float) -> Floats:
         """(2, trees, rows) each row's expected hessian, and its expected square."""
         forest, given = self.forest, self.sample.base_margin
-        final = self.margin_of(values) if needs_final_margin(self.model) else None
+        final = self.final_margin(values, stretch) if needs_final_margin(self.model) else None
         margin = np.tile(forest.intercept, (len(values), 1)) if given is None else given.copy()
         hessians = np.empty((2, *leaves.shape), np.float32)
         for tree, reached in enumerate(leaves):

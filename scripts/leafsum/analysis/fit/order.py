@@ -33,10 +33,11 @@ def other_order(comparison: Comparison) -> Misreading | None:
     alien = _of_another_type(comparison, movable, splits)
     if not (departs.any() or alien.diagonal().any()):
         return None
-    costs = _costs(comparison, movable, splits) + 0.5 * alien
+    blind, parted = _by_scale(comparison, movable, splits)
+    costs = _costs(comparison, movable, splits) + 0.5 * alien + 0.1 * blind
 
-    found = []
-    orders = _likely_orders(costs, alien, departs[movable])
+    found, plausible = [], []
+    orders = _likely_orders(costs, alien.diagonal() + blind.diagonal() / 2, departs[movable])
     # An exchange with a feature that matters little spoils only one fit. The targets can tell.
     doubtful = []
     if not orders and comparison.sample.target is not None and departs[movable].sum() == 1:
@@ -49,19 +50,29 @@ def other_order(comparison: Comparison) -> Misreading | None:
         trial = Trial(comparison, read, features)
         if doubtful and trial.by_targets < DECISIVE:
             continue
-        if _convinces(trial, int((alien[moved, moved] & ~alien[moved, order[moved]]).sum())):
+        retyped = alien[moved, moved] & ~alien[moved, order[moved]]
+        mended = retyped | (blind[moved, moved] & parted[moved, order[moved]])
+        # A segment can leave one feature's thresholds behind, but hardly two at once.
+        if _convinces(trial, int(mended.sum() if mended.sum() > 1 else retyped.sum())):
             found.append((trial.misfit, features, columns))
+        elif trial.gain > 8 and trial.left < 0.06 and trial.by_targets > -1:
+            plausible.append((trial.misfit, features, columns))
     if not found:
         return None
     _, features, columns = min(found, key=itemgetter(0))
-    names = forest.names
+    moves = dict(zip(features.tolist(), columns.tolist(), strict=True))
+    # Once the order is known to be wrong, a further exchange needs less proof.
+    for _, features, columns in sorted(found + plausible, key=itemgetter(0)):
+        if moves.keys().isdisjoint(features.tolist()):
+            moves.update(zip(features.tolist(), columns.tolist(), strict=True))
+    names, places = forest.names, sorted(moves)
     return Misreading(
-        "columns", tuple(names[at] for at in features), tuple(names[at] for at in columns)
+        "columns", tuple(names[at] for at in places), tuple(names[moves[at]] for at in places)
     )
 
 
 def _convinces(trial: Trial, mended: int) -> bool:
-    """`mended` counts the features that get a column of their own type in place of another."""
+    """`mended` counts the features that get back a column of their own type or scale."""
     if trial.gain > 5 and trial.left < 0.3 and not trial.few_rows and trial.by_targets > DECISIVE:
         return True
     if trial.gain < 5 or trial.left > 0.15 or trial.by_targets < -2:
@@ -75,8 +86,8 @@ def _convinces(trial: Trial, mended: int) -> bool:
     return decisive and not trial.few_rows and trial.settles
 
 
-def _likely_orders(costs: Doubles, alien: Mask, departs: Mask) -> list[Indices]:
-    """Each gives every feature a column.
+def _likely_orders(costs: Doubles, foreign: Doubles, departs: Mask) -> list[Indices]:
+    """Each gives every feature a column. `foreign` is 1 for another type, and half for a scale.
 
     A segment moves one feature, and a twin that matters little can then stand in for it. A true
     exchange spoils the fit of two, so that is what these look for.
@@ -88,7 +99,7 @@ def _likely_orders(costs: Doubles, alien: Mask, departs: Mask) -> list[Indices]:
         best = linear_sum_assignment(costs - _STAY * np.eye(len(costs)))[1]
         sure = places.copy()
         for cycle in _cycles(best):
-            if alien[cycle, cycle].any() or np.sort(gains[cycle, best[cycle]])[-2] > 0.1:
+            if foreign[cycle].sum() >= 1 or np.sort(gains[cycle, best[cycle]])[-2] > 0.1:
                 sure[cycle] = best[cycle]
         orders += [sure, best] if (sure != places).any() else []
     # Where features depend on each other the costs are rough, so few departures are simply tried.
@@ -134,6 +145,29 @@ def _of_another_type(comparison: Comparison, movable: Indices, splits: Indices) 
         | np.outer(fractions, is_whole | is_flag)
         | np.outer(above_one, is_flag)
     )
+
+
+def _by_scale(comparison: Comparison, movable: Indices, splits: Indices) -> tuple[Mask, Mask]:
+    """[f, c] whether feature f's thresholds are blind to column c, and whether most part it.
+
+    This tells whole numbers apart, and holds however few rows of a column are not zero.
+    """
+    forest = comparison.forest
+    columns = np.sort(comparison.values[:, movable], axis=0).T
+    varied = (np.diff(columns, axis=1) > 0).sum(axis=1) >= 4
+    blind, parted = np.zeros((2, len(movable), len(movable)), bool)
+    cuts = [np.unique(forest.threshold[splits[forest.feature[splits] == at]]) for at in movable]
+    owner = np.repeat(np.arange(len(movable)), [len(each) for each in cuts])
+    counts, every = np.bincount(owner, minlength=len(movable)), np.concatenate(cuts)
+    for place, column in enumerate(columns):
+        below = np.searchsorted(column, every)
+        # A threshold counts if it parts the rows, and otherwise than the one before it.
+        parts = (below > 0) & (below < np.count_nonzero(~np.isnan(column)))
+        parts[1:] &= (np.diff(below) > 0) | (np.diff(owner) > 0)
+        parting = np.bincount(owner, parts, len(movable))
+        blind[:, place] = varied[place] & (counts >= 3) & (parting <= (counts >= 5))
+        parted[:, place] = (parting >= 3) & (2 * parting >= counts)
+    return blind, parted
 
 
 def _costs(comparison: Comparison, movable: Indices, at: Indices) -> Doubles:

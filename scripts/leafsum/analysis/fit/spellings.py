@@ -55,6 +55,8 @@ def _convinces(trial: Trial, listed: list[set[int]]) -> bool:
     # Trees that name three codes, and leave none out, would have named the next one too.
     if any(len(codes) == max(codes) + 1 >= (3 if trial.gain > 2 else 4) for codes in listed):
         return supported or not trial.few_rows
+    if trial.gain > 2.5 and any(len(codes) >= max(5, 0.7 * (max(codes) + 1)) for codes in listed):
+        return supported or not trial.few_rows  # so would trees that name most of many
     return trial.by_targets > 3 or (supported and trial.gain > 2 and bool(listed))
 
 

@@ -41,7 +41,8 @@ def _doubts(report: Report, words: Words) -> Iterator[tuple[str, dict[str, Marku
         )
         yield "as_is", {"reading": reading}
     if fit.departures:
-        yield "departs", {"names": words.names([each.name for each in fit.departures])}
+        key = "disordered" if fit.doubts_order else "departs"
+        yield key, {"names": words.names([each.name for each in fit.departures])}
     if report.summary.out_of_range and not pipeline:
         yield "units", {"names": words.names(report.summary.out_of_range)}
     if pipeline and pipeline.outputs:
