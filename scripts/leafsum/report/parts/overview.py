@@ -92,10 +92,14 @@ def _accuracy(report: Report, words: Words) -> Finding:
         return Finding(title, words.say(f"report_overview.{why}"))
     texts, values = metric_texts(report), metrics.values
     cutoff = accuracy_cutoff(report)
-    keys = {"auc": "auc", "accuracy": "accuracy_at" if cutoff else "accuracy", "r2": "r2"}
+    keys = {
+        "auc": "said_auc",
+        "accuracy": "said_accuracy_at" if cutoff else "said_accuracy",
+        "r2": "said_r2",
+    }
     said = [
-        words.say(f"report_overview.said_{key}", share=percent(values[name], 1), cutoff=cutoff)
-        for name, key in keys.items()
+        words.say(f"report_overview.{keys[name]}", share=percent(values[name], 1), cutoff=cutoff)
+        for name in ("auc", "accuracy", "r2")
         if values.get(name, -1) >= 0
     ]
     if "accuracy" in values and (share := _commonest(report)):
