@@ -2,7 +2,7 @@
 
     python tests/benchmarks/fit_rates.py
 
-It writes docs/fit.json, which the manual prints. The thresholds were tuned on seeds below 71,000,
+It writes docs/fit.json, which the manual prints. The thresholds were tuned on seeds below 82,000,
 so these are others.
 """
 
@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import misreadings
 from models import zoo_cases
 
-SEEDS = range(80_000, 80_600)
+SEEDS = range(90_000, 90_600)
 
 
 def measure(seeds):

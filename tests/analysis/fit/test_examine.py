@@ -159,6 +159,8 @@ def test_vector_leaves_fit_their_held_out_rows():
         (80_373, "later_month"),  # ordered classes, moved along by one
         (80_091, "sorted_by_target"),  # -999 as a number, beside empty cells
         (80_406, "complete"),  # zeros as numbers, where training had missing values too
+        (81_242, "new_gaps"),  # predictions led astray, as by a missing base margin
+        (81_353, "sorted_by_target"),  # absent classes, which a weak model favours
     ],
 )
 def test_tables_that_resemble_a_misreading_go_on(seed, name):

@@ -51,6 +51,9 @@ def other_classes(
     # Beside absent classes, a weak model's favourite class would tempt every renaming.
     if min(evidence) < (2.5 if rows.all() else 6) or sum(evidence) < 8:
         return None
+    renamed = code[label] != label
+    if not rows.all() and (scores.argmax(axis=1) == code[label])[renamed].mean() < 0.5:
+        return None
     ordinary = len(scores) >= 100 and bool(comparison.as_it_stands.evidence.max() < 5)
     if not (ordinary and rows.all()) and _lifts_own_classes(comparison, shares, label, code):
         return None

@@ -18,7 +18,7 @@ _CUSTOMARY = np.array([-1, -9, -99, -999, -9999, -99999, 99, 999, 9999, 99999], 
 
 def marker_for_missing(comparison: Comparison, least_rows: int) -> Misreading | None:
     """The model has met missing values in a feature, and the table has a number in their place."""
-    met = _met_missing(comparison.forest) | _tested_only_for_presence(comparison)
+    met = met_missing(comparison.forest) | _tested_only_for_presence(comparison)
     complete = ~np.isnan(comparison.values).any(axis=0)
     if (suspects := met & complete).any():
         for marker, stands_out in _markers(comparison.values[:, suspects], least_rows):
@@ -102,7 +102,7 @@ def zeros_left_out(comparison: Comparison) -> Misreading | None:
     forest, values = comparison.forest, comparison.values
     missing = np.isnan(values)
     involved = missing.any(axis=0) & _tested(forest)
-    if missing.any(axis=0).sum() < 2 or (values == 0).any() or _met_missing(forest).any():
+    if missing.any(axis=0).sum() < 2 or (values == 0).any() or met_missing(forest).any():
         return None
     trial = Trial(comparison, np.where(missing, np.float32(0), values), np.flatnonzero(involved))
     # A column of ones and gaps is a flag that has lost its zeros.
@@ -113,7 +113,7 @@ def zeros_left_out(comparison: Comparison) -> Misreading | None:
     return None
 
 
-def _met_missing(forest: Forest) -> Mask:
+def met_missing(forest: Forest) -> Mask:
     """(features,) whether the default directions show that training had missing values.
 
     Without any, every numeric split has the same one: right, or left under tree_method="exact".

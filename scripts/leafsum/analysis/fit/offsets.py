@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from leafsum.analysis.fit.facts import Misreading
+from leafsum.analysis.fit.markers import met_missing
 from leafsum.analysis.fit.misfit import Comparison, Doubles
 from leafsum.analysis.fit.targets import DECISIVE, in_standard_errors, targets_of
 from leafsum.model.forest import Floats
@@ -30,9 +31,9 @@ def missing_base_margin(comparison: Comparison, table: Table) -> Misreading | No
     lean = _lean(model)
     if lean < 1e-8:  # they cancel exactly
         return None
-    shown = _is_estimated(model) and (
-        (starts_at_mean(model) and lean > 4)
-        or (lean > 1 and _targets_stay(comparison, target, start))
+    # A mean of counts can have two digits by chance, so the targets may overrule that.
+    shown = (_is_estimated(model, 2) and starts_at_mean(model) and lean > 4) or (
+        _is_estimated(model, 1) and lean > 1 and _targets_stay(comparison, target, start)
     )
     for heading, logarithm, offset in _candidates(comparison, table, shown):
         if target is None:
@@ -49,13 +50,14 @@ def _means(model: Model, margin: Floats) -> Floats | None:
     return expected_targets(model, unweighted(model, margin))
 
 
-def _is_estimated(model: Model) -> bool:
+def _is_estimated(model: Model, digits: int) -> bool:
     """A round intercept is a default, such as the 0.5 that a custom objective starts from."""
     forest = model.forest
     start = expected_targets(model, forest.intercept[None])
     if start is None or not model.learner.from_average:
         return False
-    is_round = np.isclose(start, [float(f"{mean:.2g}") for mean in start[0]], rtol=1e-6, atol=0)
+    rounded = [float(f"{mean:.{digits}g}") for mean in start[0]]
+    is_round = np.isclose(start, rounded, rtol=1e-6, atol=0)
     return not (is_round.all() or np.ptp(forest.intercept) == 0 < forest.outputs - 1)
 
 
@@ -84,6 +86,11 @@ def _targets_stay(comparison: Comparison, target: Doubles | None, start: Floats)
         return False
     if (predicted := _means(comparison.model, comparison.margin)) is None:
         return False
+    # Gaps that training never had also lead the predictions away.
+    unforeseen = (np.isnan(comparison.values) & ~met_missing(forest)).any(axis=1)
+    if unforeseen.all():
+        return False
+    target = np.where(unforeseen[:, None], np.nan, target)
     errors = target - predicted
     output = int(np.argmax([abs(in_standard_errors(column)) for column in errors.T]))
     error, from_start = errors[:, output], target[:, output] - start[0, output]
