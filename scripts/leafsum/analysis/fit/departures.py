@@ -26,7 +26,7 @@ def find_departures(comparison: Comparison) -> tuple[Departure, ...]:
     if departs.any() and comparison.forest.objective.startswith(("rank:", "survival:cox")):
         # These hessians follow a row's place among the others, by a slope that is not saved.
         margin = comparison.margin[:, 0]
-        place = np.clip((margin - margin.mean()) / max(margin.std(), 1e-12), -3, 3)
+        place = np.clip((margin - margin.mean()) / max(float(margin.std()), 1e-12), -3, 3)
         for slope in (-0.5, 0.5):
             tilted = comparison.score(comparison.values, np.exp(slope * place))
             departs &= departing(comparison, comparison.values, tilted)
