@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from leafsum.analysis.shap.engine import Groups, blocks, every_pattern, patterns_of, threads
 from leafsum.analysis.shap.paths import Indices, paths_of
@@ -16,7 +17,7 @@ from leafsum.model.forest import Floats, Forest, Ints
 # Sizes that keep the working arrays in the processor's caches, and each NumPy call long enough
 # that threads seldom wait for each other.
 _WALK_CELLS = 2**20  # splits times points times rows
-_LOOK_UP_ROWS = 2**14
+_LOOK_UP_ROWS, _ADDED_ROWS = 2**14, 2**13
 _TURN_ROWS = 2**10
 _TABLE_WIDTH = 32  # features
 _RUN_PIECES = 64  # more terms in one float32 sum could drift past the tolerance
@@ -116,11 +117,7 @@ class Contributions:
                 np.matmul(shares[pieces, :, block].transpose(0, 2, 1), spread, out=tables[:, block])
             for block in blocks(part.shape[1], _LOOK_UP_ROWS):
                 patterns = patterns_of(self._router, splits[pieces], ranks[:, block])
-                total, found = np.zeros((2, patterns.shape[1], len(columns)), np.float32)
-                for table, pattern in zip(tables, patterns, strict=True):
-                    # With "clip", NumPy writes straight to `found`.
-                    total += table.take(pattern, axis=0, out=found, mode="clip")
-                part[columns, block] += total.T
+                part[columns, block] += _added(tables, patterns).T
 
     def _shares_of(self, job: Job, scratch: Scratch) -> Floats:
         """(splits, patterns) each split's share, for every way to answer its piece's questions."""
@@ -132,6 +129,26 @@ class Contributions:
         if job in self._kept:
             self._shares[job] = shares
         return shares
+
+
+def _added(tables: Floats, patterns: NDArray[np.unsignedinteger]) -> Floats:
+    """(rows, columns) the sum of each row's line in each table."""
+    count, size, width = tables.shape
+    rows = patterns.shape[1]
+    total = np.zeros((rows, width), np.float32)
+    if rows <= _ADDED_ROWS // 4:
+        # Several tables to a call, or threads would spend their time on taking turns.
+        lines, places = tables.reshape(-1, width), patterns + size * np.arange(count)[:, None]
+        for some in blocks(count, _LOOK_UP_ROWS // rows):
+            total += lines.take(places[some], axis=0).sum(axis=0)
+        return total
+    found = np.empty((_ADDED_ROWS, width), np.float32)
+    for block in blocks(rows, _ADDED_ROWS):
+        sums, lines = total[block], found[: block.stop - block.start]
+        for table, pattern in zip(tables, patterns[:, block], strict=True):
+            # With "clip", NumPy writes straight to `lines`.
+            sums += table.take(pattern, axis=0, out=lines, mode="clip")
+    return total
 
 
 def _narrow_runs(column: Indices) -> Iterator[slice]:

@@ -65,9 +65,11 @@ def every_pattern(bits: int) -> NDArray[np.bool_]:
 
 def patterns_of(router: Router, splits: Indices, ranks: Ranks) -> NDArray[np.unsignedinteger]:
     """(pieces, rows), for `splits` of shape (pieces, bits)."""
-    bits = splits.shape[1]
-    patterns = np.zeros((len(splits), ranks.shape[1]), np.min_scalar_type(2**bits - 1))
-    for bit in reversed(range(bits)):
+    if splits.shape[1] > 8:  # byte by byte, since NumPy adds mixed types slowly
+        low, high = (patterns_of(router, some, ranks) for some in (splits[:, :8], splits[:, 8:]))
+        return high.astype(np.uint16) << 8 | low
+    patterns = np.zeros((len(splits), ranks.shape[1]), np.uint8)
+    for bit in reversed(range(splits.shape[1])):
         patterns += patterns
         patterns += router.goes_left(splits[:, bit], ranks).view(np.uint8)
     return patterns

@@ -16,11 +16,11 @@ from leafsum.analysis.shap.walk import points_for
 
 # Measured nanoseconds. Only their ratios matter, and they change the time, not the result.
 _WALK, _WALK_PER_POINT = 1.0, 2.2  # one row at one split
-_LOOK_UP = 7.0  # one row in one table
+_LOOK_UP = 10.0  # one row in one table
 _MAX_BITS = 12
 
-_JOB_CELLS = 2**19  # splits times combinations that one job tabulates
-_JOB_SPLITS = 1024  # the most that one job tabulates
+_JOB_CELLS = 2**20  # splits times combinations that one job tabulates
+_JOB_SPLITS = 2048  # the most that one job tabulates
 
 
 @dataclass(frozen=True, eq=False)
