@@ -1,6 +1,7 @@
 """Fixtures for every test: the course, built once, and a real browser."""
 
 import os
+import signal
 import subprocess
 import sys
 import warnings
@@ -18,6 +19,12 @@ pytest_plugins = ["exporting"]
 
 # XGBoost's idle threads otherwise spin, and starve the browser and the builds beside them.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
+# Under nohup or in a background job, children would inherit deafness to the signals that tests
+# send them. A handler that does nothing is not inherited.
+for sign in signal.Signals:
+    if sign.name in ("SIGHUP", "SIGINT") and signal.getsignal(sign) is signal.SIG_IGN:
+        signal.signal(sign, lambda *_: None)
 
 
 @pytest.hookimpl(tryfirst=True)
