@@ -23,7 +23,7 @@ _MISFIT = 0.003  # below this, a feature decides too few rows' paths to be worth
 def find_departures(comparison: Comparison) -> tuple[Departure, ...]:
     score = comparison.as_it_stands
     departs = departing(comparison, comparison.values, score)
-    if departs.any() and comparison.forest.objective.startswith(("rank:", "survival:cox")):
+    if departs.any() and comparison.forest.task.kind in ("ranking", "hazard"):
         # These hessians follow a row's place among the others, by a slope that is not saved.
         margin = comparison.margin[:, 0]
         place = np.clip((margin - margin.mean()) / max(float(margin.std()), 1e-12), -3, 3)
@@ -69,7 +69,7 @@ def _skips_thresholds(forest: Forest, feature: int, column: Floats) -> bool:
     sizes = np.abs(column[np.abs(column) > 0])
     if len(sizes) < 20 or len(sizes) > (column == 0).sum() or forest.features[feature].categorical:
         return False
-    skipped = np.abs(np.unique(forest.thresholds(feature))) < np.quantile(sizes, 0.1)
+    skipped = np.abs(forest.thresholds(feature)) < np.quantile(sizes, 0.1)
     return bool(skipped.sum() >= 5 and skipped.mean() > 0.75)
 
 
